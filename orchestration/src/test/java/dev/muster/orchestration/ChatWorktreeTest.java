@@ -7,7 +7,9 @@ import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.convergence.collision.domain.CollisionSeverity;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.Session;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.apply.domain.ApplyResult;
 import dev.muster.orchestration.apply.domain.ChangedPath;
 import dev.muster.orchestration.apply.domain.WorkChange;
@@ -15,6 +17,8 @@ import dev.muster.orchestration.workspace.domain.Cleanup;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -181,5 +185,24 @@ class ChatWorktreeTest extends ChatFixture {
         .contains("\"README\"", "> +theirs");
     assertThat(mine.state().runningTurn()).isEmpty();
     assertThat(mine.state().lastResult().orElseThrow().turn()).isEqualTo(last);
+  }
+
+  @Test
+  void aChangeThatIsAskedForAtOnceIsStillCommittedAsItsTurns() {
+    TurnHook asking =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Void> after(Context turn, TurnResult result) {
+            assertThat(muster.change(turn.session()).files()).hasSize(1);
+            return CompletableFuture.allOf();
+          }
+        };
+    restart(builder -> builder.hook(asking));
+    Session chat = start();
+
+    turn(chat, "write a one");
+
+    assertThat(repository.git("log", "-1", "--format=%s", "muster/" + chat.name()))
+        .isEqualToIgnoringCase("write a one");
   }
 }

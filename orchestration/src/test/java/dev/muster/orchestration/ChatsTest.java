@@ -14,10 +14,15 @@ import dev.muster.core.files.spi.FileEvents;
 import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Session;
+import dev.muster.core.session.SessionLog;
 import dev.muster.core.session.SessionSummary;
 import dev.muster.core.session.domain.SessionRefusal;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.transcript.Transcripts;
 import dev.muster.core.transcript.domain.TranscriptItem;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.review.Change;
@@ -287,5 +292,41 @@ class ChatsTest extends ChatFixture {
     assertThat(journal.streams("session/", Long.MAX_VALUE, 10).join()).isEmpty();
     assertThat(muster.checkpoints().list(repository.root()).join()).isEmpty();
     assertThat(repository.read("a")).isEqualTo("one\n");
+  }
+
+  @Test
+  void aKeyThatTheUserAddsInMidChatIsMaskedAlsoInAToolsInput() {
+    String line = "API_KEY=k3yk3yk3yk3y9876";
+    ToolCall edit =
+        ToolCall.of("e", ToolKind.EDIT, "edit " + line)
+            .withInput("{\"old\":\"" + line + "\\nDEBUG=1\"}");
+    Agent editing = ScriptedAgent.of(Script.says("Hello"), Script.empty().tool(edit, line));
+    Session chat = muster.chats().start(ChatOptions.builder().agent(editing).build()).join();
+    turn(chat, "Hello");
+    repository.write(".git/info/exclude", ".env\n").write(".env", line + "\n");
+
+    turn(chat, "Look at .env");
+
+    assertThat(chat.log().read(SessionLog.START).join().toString())
+        .contains("DEBUG=1")
+        .doesNotContain("k3yk3y");
+  }
+
+  @Test
+  void aHostsHookIsToldWhetherItsTurnCanBeRewound() {
+    CompletableFuture<Boolean> canCode = new CompletableFuture<>();
+    TurnHook asking =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Void> after(Context turn, TurnResult result) {
+            canCode.complete(muster.checkpoints().find(turn.turn()).join().canCode());
+            return CompletableFuture.allOf();
+          }
+        };
+    restart(builder -> builder.hook(asking));
+
+    turn(start(), "write a one");
+
+    assertThat(canCode).isCompletedWithValue(true);
   }
 }

@@ -417,6 +417,14 @@ final class AcpSession implements AgentSession, RpcConnection.Handler {
     }
   }
 
+  @Override
+  public synchronized void withdrawn(JsonNode id) {
+    AcpTurn turn = running;
+    if (turn != null && turn.withdraw(id)) {
+      endIfOver(turn);
+    }
+  }
+
   private boolean isOurs(JsonNode params) {
     String id = ProtocolJson.text(params, "sessionId");
     return opened != null && (id.isEmpty() || id.equals(opened.id()));

@@ -173,6 +173,28 @@ final class AcpTurn {
     }
   }
 
+  /** Closes the question or request that has this id of the agent's. Tells whether one was open. */
+  boolean withdraw(JsonNode id) {
+    for (Map.Entry<String, QuestionRequest> open : List.copyOf(openQuestions.entrySet())) {
+      if (open.getValue().id().equals(id)) {
+        open.getValue().cancel();
+        openQuestions.remove(open.getKey());
+        emit(new AgentEvent.RequestWithdrawn(open.getKey()));
+        return true;
+      }
+    }
+    for (Map.Entry<String, OpenRequest> open : List.copyOf(openRequests.entrySet())) {
+      if (open.getValue().request().id().equals(id)) {
+        openRequests.remove(open.getKey());
+        open.getValue().request().cancel();
+        tools.denied(open.getValue().callId());
+        emit(new AgentEvent.RequestWithdrawn(open.getKey()));
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** A notice was sent. The turn stays open until its answer, since the agent may work on it. */
   void noticeSent() {
     unansweredNotices++;

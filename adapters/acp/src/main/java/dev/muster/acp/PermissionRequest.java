@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** An agent's request for permission, to be answered once. */
-record PermissionRequest(JsonNode params, Consumer<ObjectNode> reply) {
+record PermissionRequest(JsonNode id, JsonNode params, Consumer<ObjectNode> reply) {
   /**
    * Selects an option by its kind, a standing one only if there is none for this once. With no
    * fitting option the request is cancelled, which grants nothing.

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An agent's question to its user, which the protocol calls an elicitation. Answered once. */
-record QuestionRequest(JsonNode params, Consumer<ObjectNode> reply) {
+record QuestionRequest(JsonNode id, JsonNode params, Consumer<ObjectNode> reply) {
   /** The other mode sends the user to a web page, and is not offered. */
   boolean isForm() {
     return ProtocolJson.textOr(params, "mode", "form").equals("form");

@@ -32,6 +32,9 @@ final class RpcConnection implements AgentProcess.Listener {
       request.cancel();
     }
 
+    /** The agent no longer waits for the answer to its request of this id. */
+    default void withdrawn(JsonNode id) {}
+
     /** The agent will send no more. */
     default void lost(String reason) {}
   }
@@ -117,6 +120,8 @@ final class RpcConnection implements AgentProcess.Listener {
       }
     } else if (method.equals("session/update") && !message.hasNonNull("id")) {
       handler.update(message.path("params"));
+    } else if (method.equals("$/cancel_request") && !message.hasNonNull("id")) {
+      handler.withdrawn(message.at("/params/requestId"));
     } else if (message.has("id")) {
       requested(message.path("id"), method, message.path("params"));
     }
@@ -126,9 +131,9 @@ final class RpcConnection implements AgentProcess.Listener {
     ObjectNode answer = message().set("id", id);
     Consumer<ObjectNode> reply = result -> process.send(answer.set("result", result));
     if (method.equals("session/request_permission")) {
-      handler.permission(new PermissionRequest(params, reply));
+      handler.permission(new PermissionRequest(id, params, reply));
     } else if (method.equals("elicitation/create")) {
-      handler.question(new QuestionRequest(params, reply));
+      handler.question(new QuestionRequest(id, params, reply));
     } else {
       answer.putObject("error").put("code", METHOD_NOT_FOUND).put("message", "Method not found");
       process.send(answer);

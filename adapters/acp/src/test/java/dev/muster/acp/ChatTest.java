@@ -291,4 +291,26 @@ class ChatTest extends AcpFixture {
   private List<AgentSetting> settings() {
     return ((AgentEvent.Settings) reported.get(reported.size() - 1)).settings();
   }
+
+  @Test
+  void aQuestionOrARequestThatTheAgentWithdrawsIsClosed() throws Exception {
+    String withdraws = "{'jsonrpc':'2.0','method':'$/cancel_request','params':{'requestId':ID}}";
+    AcpScript script = AcpScript.inTurn().sends(FORM).sends(withdraws.replace("ID", "99"));
+    script.sends(withdraws.replace("ID", "7")).awaits("'action':'cancel'");
+    script.sends(
+        "{'jsonrpc':'2.0','id':'p','method':'session/request_permission','params':"
+            + "{'sessionId':'s','toolCall':{'toolCallId':'c'},'options':[]}}");
+    script.sends(withdraws.replace("ID", "'p'")).awaits("'outcome':'cancelled'");
+    script.sends("{'id':3,'result':{'stopReason':'end_turn'}}");
+
+    List<AgentEvent> events =
+        prompt(open(agent(script), context().takesQuestions(true)), "go").rest();
+
+    assertThat(events)
+        .hasSize(5)
+        .containsSubsequence(
+            new AgentEvent.RequestWithdrawn("question-1"),
+            new AgentEvent.RequestWithdrawn("permission-2"),
+            FINISHED);
+  }
 }

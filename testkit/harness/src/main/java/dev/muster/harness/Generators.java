@@ -41,6 +41,7 @@ public final class Generators {
             Combinators.combine(ids(), texts()).as(AgentEvent.ToolOutput::new),
             Combinators.combine(ids(), texts().map(AgentQuestion::of))
                 .as(AgentEvent.QuestionAsked::new),
+            ids().map(AgentEvent.RequestWithdrawn::new),
             statuses(),
             Arbitraries.just(new AgentEvent.Progress()),
             Arbitraries.just(new AgentEvent.KeepAlive())));

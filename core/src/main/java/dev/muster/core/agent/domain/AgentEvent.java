@@ -42,6 +42,9 @@ public sealed interface AgentEvent {
    */
   record QuestionAsked(String requestId, AgentQuestion question) implements AgentEvent {}
 
+  /** The agent no longer waits for the answer to a question or a permission request. */
+  record RequestWithdrawn(String requestId) implements AgentEvent {}
+
   /**
    * How things stand with the agent. Each replaces the last of its kind. It may come among a turn's
    * events, or at any time through {@code AgentContext.report}.

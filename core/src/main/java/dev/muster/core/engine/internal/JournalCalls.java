@@ -1,10 +1,16 @@
 package dev.muster.core.engine.internal;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.journal.spi.JournalException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -57,6 +63,46 @@ public final class JournalCalls {
     return hold(() -> engine.journal().acquire(stream), Function.identity());
   }
 
+  /** Empty if the stream is held, here or in another process. */
+  public CompletableFuture<Optional<Journal.Lease>> acquireIfFree(String stream) {
+    return acquire(stream)
+        .thenApply(Optional::of)
+        .exceptionallyCompose(
+            failure -> isHeld(failure) ? completedFuture(Optional.empty()) : failedFuture(failure));
+  }
+
+  /** Does work under a stream's lease, and lets that go however it ends. Empty if it is held. */
+  public <T> CompletableFuture<Optional<T>> withLeaseIfFree(
+      String stream, Function<Journal.Lease, CompletableFuture<T>> work) {
+    return acquireIfFree(stream)
+        .thenCompose(
+            lease -> {
+              if (lease.isEmpty()) {
+                return completedFuture(Optional.empty());
+              }
+              CompletableFuture<T> done = Futures.guard(() -> work.apply(lease.get()));
+              return Futures.allSettled(List.of(done))
+                  .thenCompose(ended -> Futures.allSettled(List.of(release(lease.get()))))
+                  .thenCombine(done, (released, value) -> Optional.of(value));
+            });
+  }
+
+  /** What follows this prefix in the name of each stream that has it, newest first. */
+  public CompletableFuture<List<String>> names(String prefix) {
+    return names(prefix, Long.MAX_VALUE, new ArrayList<>());
+  }
+
+  private CompletableFuture<List<String>> names(String prefix, long before, List<String> found) {
+    return timed(() -> engine.journal().streams(prefix, before, Journal.MAX_PAGE))
+        .thenCompose(
+            heads -> {
+              heads.forEach(head -> found.add(head.stream().substring(prefix.length())));
+              return heads.size() < Journal.MAX_PAGE
+                  ? completedFuture(found)
+                  : names(prefix, heads.get(heads.size() - 1).ordinal(), found);
+            });
+  }
+
   public CompletableFuture<Void> release(Journal.Lease lease) {
     return timed(() -> engine.journal().release(lease));
   }
@@ -81,5 +127,11 @@ public final class JournalCalls {
   public static boolean isOutage(Throwable failure) {
     return Failures.unwrap(failure) instanceof JournalException e
         && e.kind() == JournalException.Kind.UNAVAILABLE;
+  }
+
+  /** Whether a failure says that the stream has another driver. */
+  public static boolean isHeld(Throwable failure) {
+    return Failures.unwrap(failure) instanceof JournalException e
+        && e.kind() == JournalException.Kind.HELD;
   }
 }

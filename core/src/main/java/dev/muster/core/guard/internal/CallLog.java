@@ -10,12 +10,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The calls of one turn that may have changed files: all but reads, those that a person allowed,
- * and those that got no permission and did not go ahead. Its times are real ones, since files'
- * times are compared with them.
+ * The calls of one turn that may have changed files: all but reads, and those that got no
+ * permission and did not go ahead. Those that a person allowed are kept apart. Its times are real
+ * ones, since files' times are compared with them.
  */
 final class CallLog {
   /** An agent may do a thing and then say so. */
@@ -30,8 +31,8 @@ final class CallLog {
   private enum Permission {
     /** It was not asked for, or the policy gave it. */
     RUNS,
-    /** It is awaited, or a person gave it. */
     ASKED,
+    ALLOWED_BY_USER,
     DENIED
   }
 
@@ -45,6 +46,7 @@ final class CallLog {
   private final Map<String, String> callByRequest = new HashMap<>();
   private final List<TimedCall> ended = new ArrayList<>();
 
+  private final List<TimedCall> allowed = new ArrayList<>();
   private Instant lastCallEnded;
 
   CallLog(Instant now) {
@@ -68,12 +70,15 @@ final class CallLog {
                 && call.reported().plus(AT_ONCE).isAfter(now)
                 && lastCallEnded.isBefore(call.from());
         ended.add(new TimedCall(call.call(), late ? lastCallEnded : call.from(), now, confirmed));
+      } else if (call != null && call.permission() == Permission.ALLOWED_BY_USER) {
+        allowed.add(new TimedCall(call.call(), call.from(), now, e.succeeded()));
       }
       lastCallEnded = now;
     }
   }
 
-  void answered(String requestId, boolean allowed, Instant now) {
+  void answered(String requestId, boolean goesAhead, boolean byUser, Instant now) {
+    Permission given = byUser ? Permission.ALLOWED_BY_USER : Permission.RUNS;
     OpenCall asked = open.get(callByRequest.getOrDefault(requestId, ""));
     if (asked != null) {
       open.put(
@@ -82,7 +87,7 @@ final class CallLog {
               asked.call(),
               now.minus(CLOCK_LAG),
               Instant.EPOCH,
-              allowed ? Permission.RUNS : Permission.DENIED));
+              goesAhead ? given : Permission.DENIED));
     }
   }
 
@@ -105,10 +110,18 @@ final class CallLog {
 
   /** Those that ended after the first so many, then those that are still running. */
   List<TimedCall> after(int count) {
+    return withOpen(ended.subList(count, ended.size()), call -> mayWrite(call, false));
+  }
+
+  List<TimedCall> allowedByUser() {
+    return withOpen(allowed, call -> call.permission() == Permission.ALLOWED_BY_USER);
+  }
+
+  private List<TimedCall> withOpen(List<TimedCall> over, Predicate<OpenCall> wanted) {
     return Stream.concat(
-            ended.subList(count, ended.size()).stream(),
+            over.stream(),
             open.values().stream()
-                .filter(call -> mayWrite(call, false))
+                .filter(wanted)
                 .map(call -> new TimedCall(call.call(), call.from(), Instant.MAX, false)))
         .toList();
   }

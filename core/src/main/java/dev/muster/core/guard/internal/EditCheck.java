@@ -45,8 +45,12 @@ public interface EditCheck {
   final class Calls {
     final List<TimedCall> all;
 
-    Calls(List<TimedCall> all) {
+    /** Those that a person allowed, which are not among the others. */
+    final List<TimedCall> allowed;
+
+    Calls(List<TimedCall> all, List<TimedCall> allowed) {
       this.all = all;
+      this.allowed = allowed;
     }
   }
 }

@@ -30,6 +30,12 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
    * @param inDoubt whether the agent may have made the other changes too
    */
   Findings of(Predicate<Change> byAgent, boolean inDoubt) throws IOException {
+    return of(byAgent, change -> false, inDoubt);
+  }
+
+  /** The same, where some changes hold work that the user allowed, and so stay. */
+  Findings of(Predicate<Change> byAgent, Predicate<Change> allowed, boolean inDoubt)
+      throws IOException {
     Set<String> taken = new TreeSet<>();
     Optional<Path> keptIn = Optional.empty();
     List<Change> left = baseline.changes(!commands);
@@ -37,7 +43,7 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
       List<Change> next =
           left.stream()
               .filter(change -> change.known() && !taken.contains(change.path()))
-              .filter(byAgent)
+              .filter(byAgent.and(allowed.negate()))
               .toList();
       if (next.isEmpty()) {
         break;
@@ -63,7 +69,8 @@ record TakeBack(Baseline baseline, Path keptUnder, boolean commands) {
               + Excerpts.some(notRestored)
               + " could not be taken back");
     }
-    List<String> unexplained = left.stream().filter(byAgent.negate()).map(Change::path).toList();
+    List<String> unexplained =
+        left.stream().filter(byAgent.or(allowed).negate()).map(Change::path).toList();
     if (!unexplained.isEmpty()) {
       notices.add(
           "the turn may not edit, and "

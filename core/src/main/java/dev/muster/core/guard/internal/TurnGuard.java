@@ -30,6 +30,7 @@ public final class TurnGuard {
   private volatile Path folder;
   private CallLog calls = new CallLog(Instant.now());
   private int inspected;
+  private String keptTurn = "";
   private Scheduler.@Nullable Timer timer;
 
   /** What the turn's calls were found to have edited in the user's checkout. */
@@ -125,9 +126,14 @@ public final class TurnGuard {
     }
   }
 
-  /** Notes a denial, or a policy's consent. A call that a person allowed is not held against it. */
-  public void answered(String requestId, boolean allowed) {
-    calls.answered(requestId, allowed, Instant.now());
+  /** Notes an answer. A call that a person allowed is not held against the turn. */
+  public void answered(String requestId, boolean allowed, boolean byUser) {
+    calls.answered(requestId, allowed, byUser, Instant.now());
+  }
+
+  /** Has nothing of this turn taken back. */
+  public void keepChanges(String turn) {
+    keptTurn = turn;
   }
 
   private void inspect(Consumer<List<String>> stop, Runnable otherwise) {
@@ -170,8 +176,11 @@ public final class TurnGuard {
    * @return never fails
    */
   public CompletableFuture<Findings> after(String turn, CompletableFuture<?> free) {
+    if (turn.equals(keptTurn)) {
+      return abandon(turn, free).handle((done, failure) -> Findings.NONE);
+    }
     stopWatching();
-    EditCheck.Calls turnCalls = new EditCheck.Calls(calls.after(0));
+    EditCheck.Calls turnCalls = new EditCheck.Calls(calls.after(0), calls.allowedByUser());
     calls = new CallLog(Instant.now());
     return free.thenCompose(
             ready ->

@@ -5,6 +5,7 @@ import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.internal.TempFolder;
 import dev.muster.core.guard.internal.Baseline.Change;
 import dev.muster.core.internal.Failures;
+import dev.muster.core.turn.domain.ToolKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,13 +13,15 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The check for a folder in which the user works too. A change is the agent's only if one of its
  * calls was running then, and is {@linkplain CallTargets known to write} that file, or to discard
- * what is in a folder above it. Likewise for a commit. Any other change is reported and left.
+ * what is in a folder above it. Likewise for a commit. Any other change is reported and left. What
+ * the user allowed stays, and with it any other change to the same file.
  */
 public final class UsersFolderCheck implements EditCheck {
   private final Path folder;
@@ -59,8 +62,13 @@ public final class UsersFolderCheck implements EditCheck {
             new StoredBaseline(scratch.path())
                 .dropCommits(
                     baseline, at -> calls.all.stream().anyMatch(call -> call.committedAt(at)));
+        FolderListing listing = baseline.listing();
+        Predicate<Change> byAgent = writtenBy(listing, calls.all, TimedCall::ranAt);
+        Predicate<Change> allowed =
+            writtenBy(listing, calls.allowed, (call, at) -> true)
+                .or(byAgent.negate().and(duringCommand(listing, calls.allowed)));
         return new TakeBack(baseline, keptUnder, commands)
-            .of(byAgent(baseline.listing(), calls), !calls.all.isEmpty())
+            .of(byAgent, allowed, !calls.all.isEmpty())
             .plus(dropped);
       }
       if (!problem.isEmpty() && !calls.all.isEmpty()) {
@@ -72,14 +80,23 @@ public final class UsersFolderCheck implements EditCheck {
     }
   }
 
-  private Predicate<Change> byAgent(FolderListing listing, Calls calls) {
+  /** Nothing says what a command writes, or an edit that names no path. */
+  private static Predicate<Change> duringCommand(FolderListing listing, List<TimedCall> calls) {
+    return change ->
+        calls.stream()
+            .filter(call -> call.call().kind() != ToolKind.EDIT || call.call().paths().isEmpty())
+            .anyMatch(call -> call.ranAt(FileStamp.changedAt(listing.file(change.path()))));
+  }
+
+  private Predicate<Change> writtenBy(
+      FolderListing listing, List<TimedCall> calls, BiPredicate<TimedCall, Instant> ranThen) {
     Path real = PortableFiles.real(folder);
     Map<TimedCall, List<CallTarget>> targets = new HashMap<>();
     return change -> {
       Path file = listing.file(change.path());
       Instant at = FileStamp.changedAt(file);
-      return calls.all.stream()
-          .filter(call -> call.ranAt(at) && !call.isFailedEdit())
+      return calls.stream()
+          .filter(call -> ranThen.test(call, at) && !call.isFailedEdit())
           .flatMap(
               call ->
                   targets.computeIfAbsent(call, one -> CallTargets.of(one.call(), real)).stream())

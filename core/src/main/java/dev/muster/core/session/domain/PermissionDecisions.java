@@ -18,6 +18,9 @@ import java.util.Optional;
  * @param asksUser whether what the policy does not allow goes on to the other two
  */
 record PermissionDecisions(PermissionPolicy policy, boolean asksUser, Duration limit) {
+  /** An adapter may have cut a longer command, which then stands for others too. */
+  private static final int LONGEST_SUBJECT = 900;
+
   void requested(SessionTransition t, AgentEvent.PermissionRequested request) {
     String turn = t.turn().id();
     String id = request.requestId();
@@ -31,17 +34,12 @@ record PermissionDecisions(PermissionPolicy policy, boolean asksUser, Duration l
 
   /** Also for a request that an earlier driver left open. */
   void decide(SessionTransition t, String id, ToolCall call) {
-    if (needsPaths(t, call)) {
+    if (policy.looksAtPaths(call) || (asksUser && PermissionPolicy.WORKSPACE.looksAtPaths(call))) {
       t.perform(new SessionEffect.LocatePaths(t.turn().id(), id, call.paths()));
       t.setTimer(limit, Alarm.PERMISSION, id);
     } else {
       decide(t, id, call, List.of());
     }
-  }
-
-  private boolean needsPaths(SessionTransition t, ToolCall call) {
-    return policy.looksAtPaths(call)
-        || (isGranted(t, call) && PermissionPolicy.WORKSPACE.looksAtPaths(call));
   }
 
   void located(SessionTransition t, SessionInput.PathsLocated input) {
@@ -56,21 +54,18 @@ record PermissionDecisions(PermissionPolicy policy, boolean asksUser, Duration l
         policy == PermissionPolicy.ASK ? Optional.of("") : policy.denial(call, outside);
     if (denial.isEmpty() || !asksUser) {
       answer(t, id, denial, false);
-    } else if (isGranted(t, call) && outside.isEmpty()) {
+      return;
+    }
+    PermissionGrant grant = PermissionGrant.of(call);
+    boolean mayBeOutside =
+        !outside.isEmpty() || (call.kind() == ToolKind.EDIT && call.paths().isEmpty());
+    boolean grantable = !mayBeOutside && grant.subject().length() <= LONGEST_SUBJECT;
+    if (grantable && t.facts().choices().grants().contains(grant)) {
       answer(t, id, Optional.empty(), true);
     } else {
-      t.perform(new SessionEffect.AskHost(t.turn().id(), id, call));
+      t.perform(new SessionEffect.AskHost(t.turn().id(), id, call, grantable));
       t.setTimer(limit, Alarm.PERMISSION, id);
     }
-  }
-
-  private boolean isGranted(SessionTransition t, ToolCall call) {
-    List<PermissionGrant> grants = t.facts().choices().grants();
-    boolean mayBeOutside = call.kind() == ToolKind.EDIT && call.paths().isEmpty();
-    return asksUser
-        && !grants.isEmpty()
-        && !mayBeOutside
-        && grants.contains(PermissionGrant.of(call));
   }
 
   void hostAnswered(SessionTransition t, SessionInput.HostAnswered input) {
@@ -84,16 +79,14 @@ record PermissionDecisions(PermissionPolicy policy, boolean asksUser, Duration l
   }
 
   private void grant(SessionTransition t, PermissionGrant grant) {
-    // A longer subject was cut, and so stands for other commands too.
-    if (grant.subject().length() < ReportBounds.TOOL_TEXT
-        && !t.facts().choices().grants().contains(grant)) {
+    if (!t.facts().choices().grants().contains(grant)) {
       t.record(new SessionEvent.PermissionGranted(grant));
       t.turn()
           .tools()
           .requests()
           .forEach(
               (id, other) -> {
-                if (isGranted(t, other)) {
+                if (PermissionGrant.of(other).equals(grant)) {
                   decide(t, id, other);
                 }
               });
@@ -110,6 +103,10 @@ record PermissionDecisions(PermissionPolicy policy, boolean asksUser, Duration l
           SessionRefusal.Reason.NOT_FOUND,
           "there is no grant for " + wanted.grant().label());
     }
+  }
+
+  void withdrawn(SessionTransition t, String id) {
+    answer(t, id, Optional.of("the agent withdrew its request"), false);
   }
 
   void timedOut(SessionTransition t, String id) {

@@ -52,8 +52,13 @@ public sealed interface SessionEffect {
   /** Find out which paths lead out of the workspace. */
   record LocatePaths(String turn, String requestId, List<String> paths) implements SessionEffect {}
 
-  /** Put a permission request to the host, unless it has that one already. */
-  record AskHost(String turn, String requestId, ToolCall call) implements SessionEffect {}
+  /**
+   * Put a permission request to the host, unless it has that one already.
+   *
+   * @param grantable whether a grant could cover this call; if not, answer "always" as "once"
+   */
+  record AskHost(String turn, String requestId, ToolCall call, boolean grantable)
+      implements SessionEffect {}
 
   /**
    * Give the agent the answer to its request.
@@ -72,6 +77,9 @@ public sealed interface SessionEffect {
 
   /** Feed this input back after the delay. It may be dropped once its turn is delivered. */
   record SetTimer(Duration delay, SessionInput.TimerFired input) implements SessionEffect {}
+
+  /** Take none of this turn's changes back, since the user has switched the policy off. */
+  record KeepChanges(String turn) implements SessionEffect {}
 
   /** Ask the agent to stop. */
   record CancelAgent(String turn) implements SessionEffect {}

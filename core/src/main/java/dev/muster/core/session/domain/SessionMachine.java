@@ -256,7 +256,7 @@ public final class SessionMachine {
     if (t.activity().origin() == Origin.PROMPTED) {
       t.update(t.activity().in(Phase.RUNNING));
       watchdog.start(t);
-      StatusDecisions.turnBegins(t);
+      status.turnBegins(t);
       NoticeDecisions.addToPrompt(t);
       t.perform(new SessionEffect.SendPrompt(turn.id(), t.turn().prompt()));
     } else if (agentRemembers) {
@@ -321,6 +321,9 @@ public final class SessionMachine {
         permissions.requested(t, e);
       } else if (event instanceof AgentEvent.QuestionAsked e) {
         questions.asked(t, e);
+      } else if (event instanceof AgentEvent.RequestWithdrawn e) {
+        permissions.withdrawn(t, e.requestId());
+        questions.replied(t, e.requestId(), Optional.empty());
       } else {
         AgentOutput.take(t, limits, event);
       }

@@ -89,16 +89,19 @@ record StatusDecisions(boolean asksUser, TurnEndings endings) {
   }
 
   /** Each turn's result says so if the policy did not hold in it. */
-  static void turnBegins(SessionTransition t) {
+  void turnBegins(SessionTransition t) {
     t.facts().status().settings().forEach(setting -> noticeIfBypassing(t, setting));
   }
 
-  private static void noticeIfBypassing(SessionTransition t, AgentSetting setting) {
+  private void noticeIfBypassing(SessionTransition t, AgentSetting setting) {
     if (t.phase() == Phase.RUNNING && bypasses(setting, setting.current())) {
       t.notice(
           "in "
               + describe(setting, setting.current())
               + " the agent does not ask, so the policy does not bind it");
+      if (asksUser && setting.current().equals(t.facts().choices().settings().get(setting.id()))) {
+        t.perform(new SessionEffect.KeepChanges(t.turn().id()));
+      }
     }
   }
 

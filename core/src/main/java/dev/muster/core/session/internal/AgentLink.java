@@ -316,9 +316,7 @@ final class AgentLink {
   }
 
   void answer(SessionEffect.AnswerAgent answer) {
-    if (answer.denial().isPresent() || !answer.byUser()) {
-      guard.answered(answer.requestId(), answer.denial().isEmpty());
-    }
+    guard.answered(answer.requestId(), answer.denial().isEmpty(), answer.byUser());
     guarded(answer.turn(), () -> live().answer(answer.turn(), answer.requestId(), answer.denial()));
   }
 

@@ -65,7 +65,7 @@ final class HostQuestions {
                       effect.turn(),
                       effect.requestId(),
                       denial,
-                      answer == PermissionAnswer.ALLOW_ALWAYS));
+                      effect.grantable() && answer == PermissionAnswer.ALLOW_ALWAYS));
             });
   }
 

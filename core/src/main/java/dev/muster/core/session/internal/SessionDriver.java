@@ -135,6 +135,10 @@ final class SessionDriver extends SessionRequests
     return opened;
   }
 
+  synchronized boolean isClosing() {
+    return closing;
+  }
+
   CompletableFuture<Void> stopped() {
     return stopped;
   }

@@ -3,7 +3,6 @@ package dev.muster.core.session.internal;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.internal.Failures;
-import dev.muster.core.journal.spi.Journal;
 import dev.muster.core.session.SessionSummary;
 import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.core.session.domain.SessionState;
@@ -15,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
-/** Lists the sessions that are in no team. It folds one at a time, to leave the journal free. */
+/** Lists sessions. It folds one at a time, to leave the journal free. */
 record SessionLister(Engine engine, SessionStore store, Predicate<String> isOpen) {
   private static final int MAX_SESSIONS = 1000;
 
@@ -30,40 +29,20 @@ record SessionLister(Engine engine, SessionStore store, Predicate<String> isOpen
       Optional<String> problem)
       implements SessionSummary {}
 
-  CompletableFuture<List<SessionSummary>> list() {
+  /** Those of these that were not closed for good, the last to be active first. */
+  CompletableFuture<List<SessionSummary>> list(List<String> ids) {
     List<SessionSummary> found = new ArrayList<>();
-    return addPage(Long.MAX_VALUE, found)
-        .thenApply(
-            done ->
-                found.stream()
-                    .sorted(Comparator.comparing(SessionSummary::updatedAt).reversed())
-                    .toList());
-  }
-
-  private CompletableFuture<Void> addPage(long before, List<SessionSummary> found) {
-    return engine
-        .journalCalls()
-        .timed(() -> engine.journal().streams(SessionStore.PREFIX, before, Journal.MAX_PAGE))
-        .thenCompose(
-            heads -> {
-              CompletableFuture<Void> chain = CompletableFuture.allOf();
-              for (Journal.Head head : heads) {
-                String id = head.stream().substring(SessionStore.PREFIX.length());
-                if (!SessionStore.isInTeam(id)) {
-                  chain =
-                      chain.thenCompose(
-                          done ->
-                              found.size() < MAX_SESSIONS
-                                  ? add(id, found)
-                                  : CompletableFuture.allOf());
-                }
-              }
-              return chain.thenCompose(
-                  done ->
-                      heads.size() < Journal.MAX_PAGE || found.size() == MAX_SESSIONS
-                          ? CompletableFuture.allOf()
-                          : addPage(heads.get(heads.size() - 1).ordinal(), found));
-            });
+    CompletableFuture<Void> chain = CompletableFuture.allOf();
+    for (String id : ids) {
+      chain =
+          chain.thenCompose(
+              done -> found.size() < MAX_SESSIONS ? add(id, found) : CompletableFuture.allOf());
+    }
+    return chain.thenApply(
+        done ->
+            found.stream()
+                .sorted(Comparator.comparing(SessionSummary::updatedAt).reversed())
+                .toList());
   }
 
   private CompletableFuture<Void> add(String id, List<SessionSummary> found) {

@@ -9,7 +9,7 @@ import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.guard.internal.TurnChecks;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.permission.domain.PermissionPolicy;
+import dev.muster.core.machine.internal.Immutable;
 import dev.muster.core.session.Conversations;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionLog;
@@ -72,8 +72,7 @@ public final class SessionRegistry {
       SessionOptions options, Optional<List<Message>> inherited) {
     return open(
         options,
-        TurnChecks.inUsersFolder(
-            options.folder(), options.asksUser() ? PermissionPolicy.ASK : options.permissions()),
+        TurnChecks.inUsersFolder(options.folder(), options.permissions()),
         inherited.isPresent() ? store::claimNew : store::claimHere,
         inherited.orElse(List.of()),
         event -> {});
@@ -158,7 +157,15 @@ public final class SessionRegistry {
   }
 
   public CompletableFuture<List<SessionSummary>> list() {
-    return lister().list();
+    return engine
+        .journalCalls()
+        .names(SessionStore.PREFIX)
+        .thenCompose(ids -> list(Immutable.without(ids, SessionStore::isInTeam)));
+  }
+
+  /** Those of these sessions that can be opened, the last to be active first. */
+  public CompletableFuture<List<SessionSummary>> list(List<String> ids) {
+    return lister().list(ids);
   }
 
   /** Empty if there is no such session. One that was closed for good has a summary too. */
@@ -173,6 +180,11 @@ public final class SessionRegistry {
   /** Completes once a session that was opened here has let go of its agent, hooks and lease. */
   public CompletableFuture<Void> stopped(Session session) {
     return ((SessionDriver) session).stopped().copy();
+  }
+
+  /** Whether a session that was opened here has been told to let go. */
+  public boolean isClosing(Session session) {
+    return ((SessionDriver) session).isClosing();
   }
 
   public Conversations conversations() {

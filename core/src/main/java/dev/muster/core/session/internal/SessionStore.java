@@ -9,6 +9,7 @@ import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
+import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.engine.internal.StreamFold;
 import dev.muster.core.engine.internal.StreamFold.Folded;
 import dev.muster.core.files.internal.PortableFiles;
@@ -226,29 +227,13 @@ final class SessionStore {
    * Has the machine decide an input for a session that has no driver, and stores what comes of it.
    */
   CompletableFuture<Optional<SessionRefusal>> askUnopened(String session, SessionInput input) {
-    Journal journal = engine.journal();
-    return engine
-        .journalCalls()
-        .acquire(PREFIX + session)
-        .thenCompose(
-            lease -> {
-              CompletableFuture<Optional<SessionRefusal>> answer =
-                  engine.journalCalls().timed(() -> append(lease, input));
-              return Futures.allSettled(List.of(answer))
-                  .thenCompose(
-                      done ->
-                          Futures.allSettled(
-                              List.of(engine.journalCalls().timed(() -> journal.release(lease)))))
-                  .thenCompose(released -> answer);
-            })
-        .exceptionallyCompose(
-            failure ->
-                Failures.unwrap(failure) instanceof JournalException e
-                        && e.kind() == JournalException.Kind.HELD
-                    ? SessionRequests.refused(
-                        SessionRefusal.Reason.DRIVEN_ELSEWHERE,
-                        "the session is open in another host")
-                    : failedFuture(failure));
+    JournalCalls journal = engine.journalCalls();
+    SessionRefusal held =
+        new SessionRefusal(
+            SessionRefusal.Reason.DRIVEN_ELSEWHERE, "the session is open in another host");
+    return journal
+        .withLeaseIfFree(PREFIX + session, lease -> journal.timed(() -> append(lease, input)))
+        .thenApply(answer -> answer.orElse(Optional.of(held)));
   }
 
   private CompletableFuture<Optional<SessionRefusal>> append(

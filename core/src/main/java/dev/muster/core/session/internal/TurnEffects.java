@@ -97,6 +97,8 @@ final class TurnEffects {
       host.withdraw(e.requestId());
       calls.answered(e.requestId(), e.denial().isEmpty());
       agent.answer(e);
+    } else if (effect instanceof SessionEffect.KeepChanges e) {
+      guard.keepChanges(e.turn());
     } else if (effect instanceof SessionEffect.CancelAgent e) {
       host.withdrawAll();
       agent.cancel(e.turn());

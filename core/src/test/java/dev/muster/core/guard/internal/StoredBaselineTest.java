@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StoredBaselineTest {
-  private static final EditCheck.Calls NO_CALLS = new EditCheck.Calls(List.of());
+  private static final EditCheck.Calls NO_CALLS = new EditCheck.Calls(List.of(), List.of());
 
   @TempDir Path state;
   @TempDir Path folder;

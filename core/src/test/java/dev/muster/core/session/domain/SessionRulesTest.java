@@ -223,7 +223,7 @@ class SessionRulesTest {
     start();
     say(new AgentEvent.PermissionRequested("1", READ));
     reattach(true);
-    assertThat(effects).contains(new SessionEffect.AskHost("t", "1", READ));
+    assertThat(effects).contains(new SessionEffect.AskHost("t", "1", READ, true));
   }
 
   @ParameterizedTest

@@ -108,7 +108,7 @@ record ChatCleaner(
 
   /** Empty if the stream is held. */
   private Optional<Cleanup> withLease(String stream, Function<Journal.Lease, Cleanup> work) {
-    Optional<Journal.Lease> lease = await(store.leaseIfFree(stream));
+    Optional<Journal.Lease> lease = await(engine.journalCalls().acquireIfFree(stream));
     try {
       return lease.map(work);
     } finally {

@@ -12,11 +12,11 @@ import dev.muster.core.files.internal.Digests;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.Secrets;
 import dev.muster.core.guard.internal.TurnChecks;
-import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
-import dev.muster.core.session.domain.SessionRefusal;
 import dev.muster.core.session.internal.SessionRegistry;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.turn.domain.Prompt;
 import dev.muster.orchestration.ChatOptions;
 import dev.muster.orchestration.run.internal.MaskingAgent;
 import dev.muster.orchestration.run.internal.RunStore;
@@ -29,12 +29,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One opening of a chat: its session, and all that this is wired to. */
-final class ChatSession {
+/**
+ * One opening of a chat: its session, and all that this is wired to. As a hook, it finds the
+ * secrets that the user has added to their folder since the last turn.
+ */
+final class ChatSession implements TurnHook {
   private static final Logger LOG = LoggerFactory.getLogger(ChatSession.class);
 
   final Optional<ChatWorktree> worktree;
@@ -114,16 +118,13 @@ final class ChatSession {
   CompletableFuture<Session> open(ChatOptions given, Optional<Workspace> made) {
     SessionOptions.Builder builder =
         options(bindings, given, name, agent -> new MaskingAgent(agent, () -> secrets), folder);
-    worktree.ifPresent(builder::hook);
+    builder.hook(worktree.<TurnHook>map(own -> own).orElse(this));
     // Last, so that what other hooks write before the turn is not taken for the agent's.
     checkpoints.map(Checkpoints::hook).ifPresent(builder::hook);
     SessionOptions options = builder.build();
     TurnChecks checks =
         new TurnChecks(
-            // A user who is asked may allow an edit that the policy would not.
-            TurnChecks.inUsersFolder(
-                    folder, options.asksUser() ? PermissionPolicy.ASK : options.permissions())
-                .edits(),
+            TurnChecks.inUsersFolder(folder, options.permissions()).edits(),
             worktree.map(own -> folders.usersCheckout()));
     return sessions
         .open(options, checks, event -> {})
@@ -144,28 +145,29 @@ final class ChatSession {
     if (worktree.isPresent()) {
       secrets = WorkspaceSecrets.stored(folders.state().scratchOf(folder)).orElse(Secrets.NONE);
       checkpoints.ifPresent(all -> RunCheckpoints.of(all).addSecrets(folder, secrets));
-    } else if (Files.exists(folders.usersCheckout().resolve(".git"))) {
-      Path root = folders.usersCheckout();
-      secrets = Secrets.ignoredIn(Git.find(root), root, List.of(folders.state().root()));
     }
     radar.ifPresent(watching -> watching.watchChat(opened));
     return opened;
   }
 
+  @Override
+  public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
+    return reattached(turn).thenApply(found -> prompt);
+  }
+
+  @Override
+  public CompletionStage<Void> reattached(Context turn) {
+    Path root = folders.usersCheckout();
+    if (Files.exists(root.resolve(".git"))) {
+      secrets =
+          secrets.plus(Secrets.ignoredIn(Git.find(root), root, List.of(folders.state().root())));
+    }
+    return CompletableFuture.allOf();
+  }
+
   /** Only once it is open. */
   Session session() {
     return session.join();
-  }
-
-  /**
-   * Asks what changes nothing: no turn has the chat's name, so only the refusal's reason varies.
-   */
-  CompletableFuture<Boolean> isClosing() {
-    return session()
-        .withdraw(name)
-        .thenApply(
-            refusal ->
-                refusal.filter(why -> why.reason() == SessionRefusal.Reason.CLOSED).isPresent());
   }
 
   /** The agent is told too, since it is about the files that it works on. */

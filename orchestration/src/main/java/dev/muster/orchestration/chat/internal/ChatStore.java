@@ -8,9 +8,7 @@ import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.EventCodec;
 import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.files.internal.PortableFiles;
-import dev.muster.core.internal.Failures;
 import dev.muster.core.journal.spi.Journal;
-import dev.muster.core.journal.spi.JournalException;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.orchestration.workspace.domain.ProjectId;
 import dev.muster.orchestration.workspace.domain.Site;
@@ -143,35 +141,35 @@ final class ChatStore {
         .thenRun(() -> {});
   }
 
-  /** Empty if it is held, here or in another process. */
-  CompletableFuture<Optional<Journal.Lease>> leaseIfFree(String stream) {
-    return engine
-        .journalCalls()
-        .acquire(stream)
-        .thenApply(Optional::of)
-        .exceptionallyCompose(
-            failure ->
-                Failures.unwrap(failure) instanceof JournalException e
-                        && e.kind() == JournalException.Kind.HELD
-                    ? completedFuture(Optional.empty())
-                    : CompletableFuture.failedFuture(failure));
-  }
-
   /** The names of every project's chats. */
   CompletableFuture<List<String>> names() {
-    return names(Long.MAX_VALUE, new ArrayList<>());
+    return engine.journalCalls().names(PREFIX);
   }
 
-  private CompletableFuture<List<String>> names(long before, List<String> found) {
-    return engine
-        .journalCalls()
-        .timed(() -> engine.journal().streams(PREFIX, before, Journal.MAX_PAGE))
+  /** Those of this project's; and of any that cannot be read, so that opening it can say why. */
+  CompletableFuture<List<String>> namesHere() {
+    List<String> found = new ArrayList<>();
+    return names()
         .thenCompose(
-            heads -> {
-              heads.forEach(head -> found.add(head.stream().substring(PREFIX.length())));
-              return heads.size() < Journal.MAX_PAGE
-                  ? completedFuture(found)
-                  : names(heads.get(heads.size() - 1).ordinal(), found);
+            names -> {
+              CompletableFuture<?> chain = CompletableFuture.allOf();
+              for (String name : names) {
+                chain =
+                    chain
+                        .thenCompose(done -> mayBeOurs(name))
+                        .thenApply(ours -> ours && found.add(name));
+              }
+              return chain.thenApply(done -> found);
             });
+  }
+
+  private CompletableFuture<Boolean> mayBeOurs(String name) {
+    return startedHere(name)
+        .thenApply(Optional::isPresent)
+        .exceptionallyCompose(
+            failure ->
+                JournalCalls.isOutage(failure)
+                    ? CompletableFuture.failedFuture(failure)
+                    : completedFuture(true));
   }
 }

@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.internal.Futures;
 import dev.muster.core.session.SessionSummary;
+import dev.muster.core.session.domain.SessionState;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.turn.domain.TurnResult;
 import dev.muster.orchestration.CleanOptions;
@@ -92,25 +92,28 @@ public final class ChatWork {
   }
 
   private static CompletableFuture<Boolean> saveIfIdle(ChatSession chat) {
-    return chat.session().state().runningTurn().isPresent()
-        ? completedFuture(false)
-        : chat.worktree.orElseThrow().save().thenApply(saved -> true);
+    SessionState state = chat.session().state();
+    ChatWorktree worktree = chat.worktree.orElseThrow();
+    return switch (state.phase()) {
+      case IDLE -> worktree.save().thenApply(saved -> true);
+      // A host hears of a turn's end before the turn's hooks have run.
+      case COMPACTING, FINISHING ->
+          worktree.save(state.lastResult().orElseThrow(), List.of()).thenApply(saved -> true);
+      default -> completedFuture(false);
+    };
   }
 
   private CompletableFuture<Boolean> saveIfFree(String name, ChatWorktree worktree) {
-    return store
-        .leaseIfFree(SessionRegistry.stream(ChatStore.id(name)))
-        .thenCompose(
-            lease -> {
-              if (lease.isEmpty()) {
-                return completedFuture(false);
-              }
-              CompletableFuture<Void> saved =
-                  worktree.open(Optional.empty()).thenCompose(opened -> worktree.save());
-              return Futures.allSettled(List.of(saved))
-                  .thenCompose(ended -> engine.journalCalls().release(lease.get()))
-                  .thenCombine(saved, (released, done) -> true);
-            });
+    return engine
+        .journalCalls()
+        .withLeaseIfFree(
+            SessionRegistry.stream(ChatStore.id(name)),
+            lease ->
+                worktree
+                    .open(Optional.empty())
+                    .thenCompose(opened -> worktree.save())
+                    .thenApply(saved -> true))
+        .thenApply(Optional::isPresent);
   }
 
   /** See {@link ChatCleaner}. */

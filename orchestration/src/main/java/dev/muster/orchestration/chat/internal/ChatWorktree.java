@@ -126,6 +126,11 @@ final class ChatWorktree implements TurnHook {
     return save(BETWEEN_TURNS, List.of());
   }
 
+  /** Commits a turn whose agent has stopped. */
+  CompletableFuture<Void> save(TurnResult turn, List<String> edited) {
+    return save(CommitMessages.of(turn.text(), lastPrompt), edited);
+  }
+
   private synchronized CompletableFuture<Void> save(String message, List<String> edited) {
     CompletableFuture<Void> saved =
         saving
@@ -172,6 +177,6 @@ final class ChatWorktree implements TurnHook {
             .filter(call -> call.kind() == ToolKind.EDIT)
             .flatMap(call -> call.paths().stream())
             .toList();
-    return save(CommitMessages.of(result.text(), lastPrompt), edited);
+    return save(result, edited);
   }
 }

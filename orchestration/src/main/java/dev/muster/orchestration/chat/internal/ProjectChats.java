@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
-import dev.muster.core.engine.internal.JournalCalls;
 import dev.muster.core.internal.Futures;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionLog;
@@ -18,8 +17,6 @@ import dev.muster.orchestration.run.internal.RunStore;
 import dev.muster.orchestration.workspace.internal.GitProject;
 import dev.muster.orchestration.workspace.spi.Workspace;
 import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -160,15 +157,12 @@ public final class ProjectChats implements Chats {
           if (chat == null) {
             return ifNot.get();
           }
-          return chat.isClosing()
-              .thenCompose(
-                  closing ->
-                      closing
-                          ? sessions
-                              .stopped(chat.session())
-                              .thenRun(() -> release(name, chat))
-                              .thenCompose(released -> ifNot.get())
-                          : ifOpen.apply(chat));
+          return sessions.isClosing(chat.session())
+              ? sessions
+                  .stopped(chat.session())
+                  .thenRun(() -> release(name, chat))
+                  .thenCompose(released -> ifNot.get())
+              : ifOpen.apply(chat);
         });
   }
 
@@ -195,40 +189,10 @@ public final class ProjectChats implements Chats {
   @Override
   public CompletableFuture<List<SessionSummary>> list() {
     requireOpen();
-    List<SessionSummary> found = new ArrayList<>();
     return engine.forHost(
         store
-            .names()
-            .thenCompose(
-                names -> {
-                  CompletableFuture<Void> chain = CompletableFuture.allOf();
-                  for (String name : names) {
-                    chain =
-                        chain
-                            .thenCompose(done -> summary(name))
-                            .thenAccept(summary -> summary.ifPresent(found::add));
-                  }
-                  return chain;
-                })
-            .thenApply(
-                done ->
-                    found.stream()
-                        .filter(summary -> !summary.state().isClosed())
-                        .sorted(Comparator.comparing(SessionSummary::updatedAt).reversed())
-                        .toList()));
-  }
-
-  /** One whose project cannot be read is listed, so that opening it can say what is wrong. */
-  private CompletableFuture<Optional<SessionSummary>> summary(String name) {
-    return store
-        .startedHere(name)
-        .thenApply(Optional::isPresent)
-        .exceptionallyCompose(
-            failure ->
-                JournalCalls.isOutage(failure) ? failedFuture(failure) : completedFuture(true))
-        .thenCompose(
-            ours ->
-                ours ? sessions.summary(ChatStore.id(name)) : completedFuture(Optional.empty()));
+            .namesHere()
+            .thenCompose(names -> sessions.list(names.stream().map(ChatStore::id).toList())));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.muster.orchestration.run.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.agent.domain.ProcessId;
 import dev.muster.core.agent.spi.Agent;
@@ -15,8 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
-/** An agent whose tools' output and diffs reach the journal and listeners without secrets. */
+/** An agent whose tool calls and their output reach the journal and listeners without secrets. */
 public record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Agent {
   @Override
   public AgentSession open(AgentContext context) {
@@ -109,6 +112,7 @@ public record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Ag
   private static final class MaskedEvents implements Consumer<AgentEvent> {
     private static final int LONGEST_LINE = 20_000;
     private static final int MAX_CALLS = 1000;
+    private static final Pattern AFTER_ESCAPE = Pattern.compile("(?<=\\\\[nrt])");
 
     private final Consumer<AgentEvent> events;
     private final Supplier<Secrets> secrets;
@@ -157,13 +161,21 @@ public record MaskingAgent(Agent agent, Supplier<Secrets> secrets) implements Ag
     }
 
     private ToolCall mask(ToolCall call) {
-      return call.withDiffs(
-          call.diffs().stream()
-              .map(
-                  diff ->
-                      new ToolCall.Diff(
-                          diff.path(), diff.before().map(this::mask), mask(diff.after())))
-              .toList());
+      Secrets known = secrets.get();
+      // In JSON, the letter of an escape would pass for the start of the key that follows it.
+      String input =
+          AFTER_ESCAPE.splitAsStream(call.input()).map(known::maskKeys).collect(joining());
+      return ToolCall.of(call.id(), call.kind(), known.maskKeys(call.title()))
+          .withPaths(call.paths())
+          .withLocations(call.locations())
+          .withInput(input)
+          .withDiffs(
+              call.diffs().stream()
+                  .map(
+                      diff ->
+                          new ToolCall.Diff(
+                              diff.path(), diff.before().map(this::mask), mask(diff.after())))
+                  .toList());
     }
 
     private String mask(String text) {
