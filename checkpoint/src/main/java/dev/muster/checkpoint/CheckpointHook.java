@@ -84,15 +84,13 @@ record CheckpointHook(
   }
 
   private CompletableFuture<Void> record(Context turn, ProgressMonitor monitor) {
-    CompletableFuture<Void> recorded =
-        explained("the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor));
-    return Futures.allSettled(List.of(recorded))
-        .thenCompose(
-            over -> {
-              monitor.publish(new CheckpointEvent.TurnRecorded(turn.session(), turn.turn()));
-              return refresh(turn, monitor);
-            })
-        .thenCompose(refreshed -> recorded)
+    Supplier<CompletableFuture<Void>> announce =
+        () -> {
+          monitor.publish(new CheckpointEvent.TurnRecorded(turn.session(), turn.turn()));
+          return refresh(turn, monitor);
+        };
+    return explained(
+            "the turn's changes were not recorded", () -> recorder.endTurn(turn, monitor, announce))
         .thenRun(() -> calls.tryStart(later -> completedFuture(cleaner.cleanIfDue(later))));
   }
 

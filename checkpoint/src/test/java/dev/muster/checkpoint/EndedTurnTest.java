@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.core.UnknownIdException;
@@ -208,5 +209,36 @@ class EndedTurnTest extends CheckpointFixture {
     newHost(builder -> builder);
     assertThat(diff(turn).get(0).text()).endsWith("@@\n+formatted\n");
     assertThat(changes(rewind(turn))).containsExactly("DELETE a");
+  }
+
+  @Test
+  void aRewindAtTheTurnsEndWaitsForTheEditorsRefresh() {
+    restart(
+        builder ->
+            builder.editor(
+                new EditorBuffers() {
+                  @Override
+                  public CompletionStage<Void> refresh(List<Path> paths) {
+                    CompletableFuture<Void> done = new CompletableFuture<>();
+                    time.schedule(Duration.ofSeconds(1), () -> done.complete(null));
+                    return done;
+                  }
+                }));
+    play(Script.empty().write("a", "agent\n"));
+    CompletableFuture<String> ended = new CompletableFuture<>();
+    session.subscribe(
+        time,
+        event -> {
+          if (event instanceof SessionEvent.TurnEnded end) {
+            ended.complete(end.turn());
+          }
+        });
+    CompletableFuture<RewindResult> rewound =
+        ended.thenCompose(checkpoints::plan).thenCompose(checkpoints::apply);
+
+    session.send("Write");
+
+    RewindResult result = time.await(rewound);
+    assertThat(result.outcome()).as(result.reason()).isEqualTo(RewindResult.Outcome.APPLIED);
   }
 }

@@ -39,7 +39,8 @@ class PermissionsTest extends AcpFixture {
     }
     List<JsonNode> replies = new ArrayList<>();
 
-    new PermissionRequest(params.path("id"), params, reply -> replies.add(reply.path("outcome"))).answer(allow);
+    new PermissionRequest(params.path("id"), params, reply -> replies.add(reply.path("outcome")))
+        .answer(allow);
 
     assertThat(replies)
         .extracting(reply -> reply.path(reply.has("optionId") ? "optionId" : "outcome").asText())

@@ -149,26 +149,33 @@ public final class CheckpointRecorder {
                 }));
   }
 
-  /** The editor is not asked to save: what the user typed meanwhile would count as the agent's. */
-  public CompletableFuture<Void> endTurn(TurnHook.Context context, ProgressMonitor monitor) {
+  /**
+   * The editor is not asked to save: what the user typed meanwhile would count as the agent's.
+   *
+   * @param last follows the record, even one that failed. A rewind waits for it, since the session
+   *     is busy until then
+   */
+  public CompletableFuture<Void> endTurn(
+      TurnHook.Context context, ProgressMonitor monitor, Supplier<CompletableFuture<Void>> last) {
     Optional<RunningTurn> turn = turns.find(context.session());
-    return locks
-        .withLock(
-            turn.map(known -> known.folder)
-                .orElseGet(() -> FolderNames.ofPossiblyGone(context.folder())),
-            monitor,
-            folder -> {
-              recordEnd(folder, context, turn);
-              // Under the lock, so that the call that is next in line finds the folder idle.
-              turn.ifPresent(turns::remove);
-              return CompletableFuture.allOf();
-            })
-        .whenComplete((done, failure) -> turn.ifPresent(turns::remove));
+    CompletableFuture<Void> recorded =
+        Futures.guard(
+            () ->
+                locks.withLock(
+                    turn.map(known -> known.folder)
+                        .orElseGet(() -> FolderNames.ofPossiblyGone(context.folder())),
+                    monitor,
+                    folder -> recordEnd(folder, context, turn)));
+    return Futures.allSettled(List.of(recorded))
+        .thenRun(() -> turn.ifPresent(RunningTurn::end))
+        .thenCompose(ended -> last.get())
+        .whenComplete((done, failure) -> turn.ifPresent(turns::remove))
+        .thenCompose(done -> recorded);
   }
 
   /**
-   * As {@link FolderLocks#withLock}, after the turns there that have ended but are not recorded
-   * yet. A host hears of a turn's end before its hooks have run, and that is when it asks about the
+   * As {@link FolderLocks#withLock}, after the turns there that have ended and whose hook has not.
+   * A host hears of a turn's end before its hooks have run, and that is when it asks about the
    * turn.
    */
   public <T> CompletableFuture<T> withLockAfterEndedTurns(
@@ -183,12 +190,12 @@ public final class CheckpointRecorder {
    */
   public <T> CompletableFuture<T> withLockToRead(
       String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {
-    return ofEndedTurns(folder, turn -> CompletableFuture.anyOf(turn.over, turn.agentStopped))
+    return ofEndedTurns(folder, turn -> CompletableFuture.anyOf(turn.ended, turn.agentStopped))
         .thenCompose(
             stopped ->
                 Futures.allSettled(
                     turns.overlapping(folder).stream()
-                        .filter(turn -> turn.agentStopped.isDone() && !turn.recorded)
+                        .filter(turn -> turn.agentStopped.isDone() && !turn.ended.isDone())
                         .map(turn -> recordEarly(turn, monitor))
                         .toList()))
         .thenCompose(recorded -> locks.withLock(folder, monitor, work));
@@ -216,21 +223,17 @@ public final class CheckpointRecorder {
     return locks.withLock(
         turn.folder,
         monitor,
-        folder -> {
-          if (!turn.recorded && !turn.over.isDone()) {
-            recordEnd(folder, turn.agentStopped.join(), Optional.of(turn));
-            turn.recorded = true;
-            turn.release();
-          }
-          return CompletableFuture.allOf();
-        });
+        folder ->
+            turn.ended.isDone()
+                ? CompletableFuture.allOf()
+                : recordEnd(folder, turn.agentStopped.join(), Optional.of(turn)));
   }
 
   /** An early record is replaced, for what hooks wrote since, unless another entry rests on it. */
-  private void recordEnd(
+  private CompletableFuture<Void> recordEnd(
       LockedFolder folder, TurnHook.Context context, Optional<RunningTurn> turn) {
     Timeline timeline = timelines.of(folder.name());
-    if (turn.filter(known -> known.recorded).isPresent()
+    if (turn.filter(known -> known.ended.isDone()).isPresent()
         ? Timeline.endsWithEndOf(timeline.entries(), context.turn())
         : timeline.checkpoints().stream().anyMatch(taken -> taken.id().equals(context.turn()))) {
       folder.capturer().turnEnded();
@@ -242,6 +245,9 @@ public final class CheckpointRecorder {
               context.turn(), folder.name(), end.id().toString(), Optional.of(report)),
           folder);
     }
+    // Under the lock, so that the call that is next in line finds the folder idle.
+    turn.ifPresent(RunningTurn::end);
+    return CompletableFuture.allOf();
   }
 
   private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original) {

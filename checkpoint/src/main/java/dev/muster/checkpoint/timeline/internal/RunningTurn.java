@@ -34,13 +34,13 @@ final class RunningTurn {
   final String session;
   final String folder;
 
-  /** Completes when its end has been recorded for the last time, or never will be. */
-  final CompletableFuture<Void> over = new CompletableFuture<>();
-
   final CompletableFuture<TurnHook.Context> agentStopped;
 
-  /** Whether its end has been recorded, which it may be before its session's other hooks end. */
-  volatile boolean recorded;
+  /** Completes when it no longer counts as running, which may be before its last hooks have run. */
+  final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  /** Completes when our hook is done with it. */
+  final CompletableFuture<Void> over = new CompletableFuture<>();
 
   private final SnapshotStore store;
   private final TurnAnnouncements announcements;
@@ -83,6 +83,12 @@ final class RunningTurn {
       }
     }
     throw new MusterException("more than " + MOST_LOCKS + " turns are running in " + folder);
+  }
+
+  /** Safe to repeat. */
+  void end() {
+    release();
+    ended.complete(null);
   }
 
   synchronized void release() {

@@ -46,11 +46,9 @@ public final class RunningTurns {
 
   /** Safe to repeat. */
   void remove(RunningTurn turn) {
-    if (!turn.over.isDone()) {
-      bySession.remove(turn.session, turn);
-      turn.release();
-      turn.over.complete(null);
-    }
+    bySession.remove(turn.session, turn);
+    turn.end();
+    turn.over.complete(null);
   }
 
   /** This instance's turns in, above or under a folder. */
@@ -68,7 +66,7 @@ public final class RunningTurns {
   /** Whether a turn is running in, above or under a folder. */
   public boolean anyOverlaps(String folder) {
     Predicate<String> overlaps = other -> FolderNames.overlap(other, folder);
-    return overlapping(folder).stream().anyMatch(turn -> !turn.recorded)
+    return overlapping(folder).stream().anyMatch(turn -> !turn.ended.isDone())
         || timelines.folders().stream().filter(overlaps).anyMatch(this::isLocked)
         || announcements.anyOverlaps(folder);
   }
