@@ -176,4 +176,22 @@ class ConversationTest extends ModelServerFixture {
   private String mark(Session session) {
     return soon(sessions.conversations().outline(session.id())).mark();
   }
+
+  @Test
+  void aTurnThatANoticeBeganIsReplayedAsThat() {
+    List<Message> history =
+        List.of(
+            Message.of("t1", Message.Role.NOTICE, "Mind a"),
+            Message.of("t1", Message.Role.AGENT, "Minded"));
+    VirtualScheduler time = new VirtualScheduler();
+    Client.ANTHROPIC_BLOCKING
+        .at(serve(says("Hi")))
+        .build()
+        .open(AgentContext.builder("ann", folder, time, time).history(history).build())
+        .prompt("t2", Prompt.of("Go"), event -> {});
+    time.runUntilIdle();
+    assertThat(server.latest().lines())
+        .containsExactly(
+            "user: " + new Prompt.Notice("Mind a").text(), "assistant: Minded", "user: Go");
+  }
 }
