@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.checkpoint.rewind.domain.RewindResult;
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.checkpoint.snapshot.domain.PathDiff;
 import dev.muster.core.UnknownIdException;
@@ -11,6 +12,7 @@ import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.Sessions;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.ToolKind;
 import dev.muster.core.turn.domain.TurnResult;
@@ -18,6 +20,7 @@ import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -171,5 +174,71 @@ class EndedTurnTest extends CheckpointFixture {
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().startsWith("muster-"));
     assertThat(changes(rewind(result.join().turn()))).containsExactly("DELETE a");
+  }
+
+  @Test
+  void anEarlierHookIsAnsweredAtOnceAndWhatItThenWritesIsStillTheTurns() {
+    List<Object> answers = new ArrayList<>();
+    TurnHook formatter =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Void> after(Context turn, TurnResult result) {
+            return checkpoints
+                .list(root)
+                .thenAccept(all -> answers.add(all.get(0).canCode()))
+                .thenCompose(listed -> checkpoints.plan(turn.turn()))
+                .thenAccept(plan -> answers.add(changes(plan)))
+                .thenRun(() -> sh("echo formatted > a"));
+          }
+        };
+    Agent writer = ScriptedAgent.of(Script.empty().write("a", "agent\n"));
+    session =
+        time.await(
+            sessions.open(
+                SessionOptions.builder("chat", writer, root)
+                    .hook(formatter)
+                    .hook(checkpoints.hook())
+                    .build()));
+    Instant start = time.now();
+
+    String turn = turn("Write");
+
+    assertThat(Duration.between(start, time.now())).isLessThan(Duration.ofSeconds(1));
+    assertThat(answers).containsExactly(true, List.of("DELETE a"));
+    sessions.close();
+    newHost(builder -> builder);
+    assertThat(diff(turn).get(0).text()).endsWith("@@\n+formatted\n");
+    assertThat(changes(rewind(turn))).containsExactly("DELETE a");
+  }
+
+  @Test
+  void aRewindAtTheTurnsEndWaitsForTheEditorsRefresh() {
+    restart(
+        builder ->
+            builder.editor(
+                new EditorBuffers() {
+                  @Override
+                  public CompletionStage<Void> refresh(List<Path> paths) {
+                    CompletableFuture<Void> done = new CompletableFuture<>();
+                    time.schedule(Duration.ofSeconds(1), () -> done.complete(null));
+                    return done;
+                  }
+                }));
+    play(Script.empty().write("a", "agent\n"));
+    CompletableFuture<String> ended = new CompletableFuture<>();
+    session.subscribe(
+        time,
+        event -> {
+          if (event instanceof SessionEvent.TurnEnded end) {
+            ended.complete(end.turn());
+          }
+        });
+    CompletableFuture<RewindResult> rewound =
+        ended.thenCompose(checkpoints::plan).thenCompose(checkpoints::apply);
+
+    session.send("Write");
+
+    RewindResult result = time.await(rewound);
+    assertThat(result.outcome()).as(result.reason()).isEqualTo(RewindResult.Outcome.APPLIED);
   }
 }

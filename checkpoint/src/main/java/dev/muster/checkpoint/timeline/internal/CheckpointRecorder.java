@@ -149,48 +149,93 @@ public final class CheckpointRecorder {
                 }));
   }
 
-  /** The editor is not asked to save: what the user typed meanwhile would count as the agent's. */
-  public CompletableFuture<Void> endTurn(TurnHook.Context context, ProgressMonitor monitor) {
+  /**
+   * The editor is not asked to save: what the user typed meanwhile would count as the agent's.
+   *
+   * @param last follows the record, even one that failed. A rewind waits for it, since the session
+   *     is busy until then
+   */
+  public CompletableFuture<Void> endTurn(
+      TurnHook.Context context, ProgressMonitor monitor, Supplier<CompletableFuture<Void>> last) {
     Optional<RunningTurn> turn = turns.find(context.session());
-    return locks
-        .withLock(
-            turn.map(known -> known.folder)
-                .orElseGet(() -> FolderNames.ofPossiblyGone(context.folder())),
-            monitor,
-            folder -> {
-              recordEnd(folder, context, turn);
-              // Under the lock, so that the call that is next in line finds the folder idle.
-              turn.ifPresent(turns::remove);
-              return CompletableFuture.allOf();
-            })
-        .whenComplete((done, failure) -> turn.ifPresent(turns::remove));
+    CompletableFuture<Void> recorded =
+        Futures.guard(
+            () ->
+                locks.withLock(
+                    turn.map(known -> known.folder)
+                        .orElseGet(() -> FolderNames.ofPossiblyGone(context.folder())),
+                    monitor,
+                    folder -> recordEnd(folder, context, turn)));
+    return Futures.allSettled(List.of(recorded))
+        .thenRun(() -> turn.ifPresent(RunningTurn::end))
+        .thenCompose(ended -> last.get())
+        .whenComplete((done, failure) -> turn.ifPresent(turns::remove))
+        .thenCompose(done -> recorded);
   }
 
   /**
-   * As {@link FolderLocks#withLock}, after the turns there that have ended but are not recorded
-   * yet. A host hears of a turn's end before its hooks have run, and that is when it asks about the
+   * As {@link FolderLocks#withLock}, after the turns there that have ended and whose hook has not.
+   * A host hears of a turn's end before its hooks have run, and that is when it asks about the
    * turn.
    */
   public <T> CompletableFuture<T> withLockAfterEndedTurns(
       String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {
-    return Futures.allSettled(turns.overlapping(folder).stream().map(this::overIfEnded).toList())
+    return ofEndedTurns(folder, turn -> turn.over)
         .thenCompose(recorded -> locks.withLock(folder, monitor, work));
   }
 
-  private CompletableFuture<Void> overIfEnded(RunningTurn turn) {
+  /**
+   * The same for work that changes no file. It may be a hook's that comes before ours, so it waits
+   * for the agent alone, and records the turn's end itself.
+   */
+  public <T> CompletableFuture<T> withLockToRead(
+      String folder, ProgressMonitor monitor, Function<LockedFolder, CompletableFuture<T>> work) {
+    return ofEndedTurns(folder, turn -> CompletableFuture.anyOf(turn.ended, turn.agentStopped))
+        .thenCompose(
+            stopped ->
+                Futures.allSettled(
+                    turns.overlapping(folder).stream()
+                        .filter(turn -> turn.agentStopped.isDone() && !turn.ended.isDone())
+                        .map(turn -> recordEarly(turn, monitor))
+                        .toList()))
+        .thenCompose(recorded -> locks.withLock(folder, monitor, work));
+  }
+
+  private CompletableFuture<Void> ofEndedTurns(
+      String folder, Function<RunningTurn, CompletableFuture<?>> awaited) {
+    return Futures.allSettled(
+        turns.overlapping(folder).stream().map(turn -> ifEnded(turn, awaited)).toList());
+  }
+
+  private CompletableFuture<Void> ifEnded(
+      RunningTurn turn, Function<RunningTurn, CompletableFuture<?>> awaited) {
     return conversations
         .outline(Optional.of(turn.session))
         .thenCompose(
             outline ->
                 outline.filter(known -> !known.isBusy()).isPresent()
-                    ? engine.within(ENDING_LIMIT, "the turn's end", () -> turn.over)
+                    ? engine.within(
+                        ENDING_LIMIT, "the turn's end", () -> awaited.apply(turn).thenRun(() -> {}))
                     : CompletableFuture.allOf());
   }
 
-  private void recordEnd(
+  private CompletableFuture<Void> recordEarly(RunningTurn turn, ProgressMonitor monitor) {
+    return locks.withLock(
+        turn.folder,
+        monitor,
+        folder ->
+            turn.ended.isDone()
+                ? CompletableFuture.allOf()
+                : recordEnd(folder, turn.agentStopped.join(), Optional.of(turn)));
+  }
+
+  /** An early record is replaced, for what hooks wrote since, unless another entry rests on it. */
+  private CompletableFuture<Void> recordEnd(
       LockedFolder folder, TurnHook.Context context, Optional<RunningTurn> turn) {
-    if (timelines.of(folder.name()).checkpoints().stream()
-        .anyMatch(taken -> taken.id().equals(context.turn()))) {
+    Timeline timeline = timelines.of(folder.name());
+    if (turn.filter(known -> known.ended.isDone()).isPresent()
+        ? Timeline.endsWithEndOf(timeline.entries(), context.turn())
+        : timeline.checkpoints().stream().anyMatch(taken -> taken.id().equals(context.turn()))) {
       folder.capturer().turnEnded();
       Capture end = capture(folder);
       TurnReport report =
@@ -200,6 +245,9 @@ public final class CheckpointRecorder {
               context.turn(), folder.name(), end.id().toString(), Optional.of(report)),
           folder);
     }
+    // Under the lock, so that the call that is next in line finds the folder idle.
+    turn.ifPresent(RunningTurn::end);
+    return CompletableFuture.allOf();
   }
 
   private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original) {
