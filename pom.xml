@@ -46,6 +46,7 @@
     <module>adapters/langchain4j</module>
     <module>adapters/http</module>
     <module>adapters/temporal</module>
+    <module>adapters/opentelemetry</module>
     <module>testkit/harness</module>
     <module>adapters/bom</module>
     <module>examples</module>
@@ -125,6 +126,11 @@
       <dependency>
         <groupId>dev.muster</groupId>
         <artifactId>muster-temporal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.muster</groupId>
+        <artifactId>muster-opentelemetry</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

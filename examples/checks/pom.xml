@@ -13,7 +13,7 @@
   <description>Checks of the whole project: its architecture, its manual, embedding, and real agents.</description>
 
   <dependencies>
-    <!-- Through these three, the architecture tests see every module. -->
+    <!-- Through these four, the architecture tests see every module. -->
     <dependency>
       <groupId>dev.muster</groupId>
       <artifactId>muster-command</artifactId>
@@ -30,6 +30,11 @@
       <groupId>dev.muster</groupId>
       <artifactId>muster-benchmarks</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-opentelemetry</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ import dev.muster.checkpoint.internal.EditorHook;
 import dev.muster.checkpoint.rewind.spi.EditorBuffers;
 import dev.muster.convergence.Radar;
 import dev.muster.core.MusterException;
+import dev.muster.core.Subscription;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.engine.internal.Engine;
@@ -127,6 +128,39 @@ public final class Muster implements AutoCloseable {
    */
   public static Path defaultStateFolder(Path project) {
     return StateFolderLocator.forProject(project);
+  }
+
+  /**
+   * Tells a listener of all that happens here from now on: in runs, their members' sessions, chats,
+   * reviews, the checkpoints and the radar. It gets one event at a time, in order, on the given
+   * executor. One that throws or is slow cannot hold up the work.
+   *
+   * <p>{@link #close} gives the executor the last events before it returns. If that runs them in
+   * place, as {@code Runnable::run} does, it waits up to 10 seconds for the listener.
+   *
+   * @throws IllegalStateException after {@link #close}
+   */
+  public Subscription subscribe(Executor executor, Consumer<? super MusterEvent> listener) {
+    return subscribe(executor, () -> null, listener);
+  }
+
+  /**
+   * As {@link #subscribe(Executor, Consumer)}, for a listener that needs something of the thread
+   * that caused the work, such as its trace or its user.
+   *
+   * @param context is called on that thread, and must not block. What it gives, unless that is
+   *     null, comes in a {@link MusterEvent.Called}.
+   */
+  public Subscription subscribe(
+      Executor executor,
+      Supplier<? extends @Nullable Object> context,
+      Consumer<? super MusterEvent> listener) {
+    return runs.store().events().subscribe(executor, context, listener);
+  }
+
+  /** The journal, for an adapter that keeps streams of its own there. Do not close it. */
+  public Journal journal() {
+    return runs.store().engine().journal();
   }
 
   /**

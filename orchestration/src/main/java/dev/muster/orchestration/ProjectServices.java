@@ -91,7 +91,7 @@ final class ProjectServices {
                 .executor(engine.executor())
                 .ids(engine::newId);
         radarSettings.accept(builder);
-        radar = builder.build();
+        radar = store.events().follow(builder.build());
       }
       return radar;
     }
@@ -99,7 +99,7 @@ final class ProjectServices {
 
   synchronized Review review(Change change, ReviewOptions options) {
     requireOpen();
-    return panel().start(change, options);
+    return store.events().follow(panel().start(change, options), Optional.empty());
   }
 
   synchronized Checkpoints checkpoints() {
@@ -119,7 +119,7 @@ final class ProjectServices {
                   .store(project.state().resolve("snapshots"))
                   .leaveOut(project.state()));
       checkpointSettings.ifPresent(settings -> settings.accept(builder));
-      checkpoints = builder.build();
+      checkpoints = store.events().follow(builder.build());
     }
     return checkpoints;
   }
@@ -187,6 +187,8 @@ final class ProjectServices {
         openPanel;
         openRadar) {
       // Closes them from the last to the first, each even if another fails.
+    } finally {
+      store.events().close();
     }
   }
 }

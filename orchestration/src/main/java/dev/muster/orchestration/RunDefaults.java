@@ -69,7 +69,8 @@ record RunDefaults(
   }
 
   ReviewGate.Services panel() {
-    return new ReviewGate.Services(services::panel, services.store().reviews()::add);
+    return new ReviewGate.Services(
+        services::panel, services.store().events(), services.store().reviews()::add);
   }
 
   Run goOn(ActiveRuns runs, String run, Instruction instruction, RunOptions options) {

@@ -3,9 +3,11 @@ package dev.muster.core.engine.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Subscription;
+import dev.muster.core.internal.Futures;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -26,6 +28,9 @@ public final class Listeners<E> {
   private final LongFunction<E> missed;
   private final List<ListenerQueue> queues = new CopyOnWriteArrayList<>();
 
+  /** The executor of a listener of our own that never blocks, and that the publisher calls. */
+  public interface InPlace extends Executor {}
+
   public Listeners(Engine engine, LongFunction<E> missed) {
     this.engine = engine;
     this.missed = missed;
@@ -45,10 +50,20 @@ public final class Listeners<E> {
     queues.forEach(queue -> queue.enqueue(event));
   }
 
+  /**
+   * Completes when each listener's executor has taken what was published so far. One that runs its
+   * tasks in place has then delivered it. A listener that calls this does not wait for itself.
+   */
+  public CompletableFuture<Void> handedOver() {
+    return Futures.all(queues.stream().map(ListenerQueue::handedOver).toList());
+  }
+
   private final class ListenerQueue implements Subscription {
     private final Executor executor;
     private final Consumer<? super E> listener;
     private final Deque<E> events = new ArrayDeque<>();
+    private CompletableFuture<Void> dispatched = CompletableFuture.allOf();
+    private volatile @Nullable Thread dispatcher;
     private long lost;
     private boolean draining;
     private boolean closed;
@@ -59,6 +74,7 @@ public final class Listeners<E> {
     }
 
     void enqueue(E event) {
+      CompletableFuture<Void> done;
       synchronized (this) {
         if (closed) {
           return;
@@ -72,12 +88,24 @@ public final class Listeners<E> {
           return;
         }
         draining = true;
+        done = new CompletableFuture<>();
+        dispatched = done;
+        dispatcher = null;
       }
-      // The listener's executor may run it in place, or block, so it is not called from here.
-      engine.runOffScheduler(this::dispatch);
+      if (executor instanceof InPlace) {
+        dispatch(done);
+      } else {
+        // The listener's executor may run it in place, or block, so it is not called from here.
+        engine.runOffScheduler(() -> dispatch(done));
+      }
     }
 
-    private void dispatch() {
+    synchronized CompletableFuture<Void> handedOver() {
+      return Thread.currentThread().equals(dispatcher) ? CompletableFuture.allOf() : dispatched;
+    }
+
+    private void dispatch(CompletableFuture<Void> done) {
+      dispatcher = Thread.currentThread();
       try {
         executor.execute(this::drain);
       } catch (RuntimeException e) {
@@ -85,6 +113,8 @@ public final class Listeners<E> {
         synchronized (this) {
           draining = false;
         }
+      } finally {
+        done.complete(null);
       }
     }
 

@@ -61,6 +61,7 @@ final class SessionDriver extends SessionRequests
   private final SessionMachine machine;
   private final Listeners<SessionEvent> listeners;
   private final Consumer<SessionEvent> observer;
+  private final Optional<SessionObserver> ofAll;
   private final HistoryReader history;
   private final TurnEffects effects;
   private final Map<String, CompletableFuture<TurnResult>> awaited = new LinkedHashMap<>();
@@ -86,8 +87,10 @@ final class SessionDriver extends SessionRequests
       SessionOptions options,
       TurnChecks checks,
       SessionStore.Claim claim,
-      Consumer<SessionEvent> observer) {
+      Consumer<SessionEvent> observer,
+      Optional<SessionObserver> ofAll) {
     super(engine);
+    this.ofAll = ofAll;
     this.observer = observer;
     this.engine = engine;
     this.store = store;
@@ -166,6 +169,7 @@ final class SessionDriver extends SessionRequests
       throw new IllegalStateException("the session '" + name() + "' is closed");
     }
 
+    ofAll.ifPresent(all -> all.sending(this, options, turn));
     CompletableFuture<TurnResult> result = new CompletableFuture<>();
     engine
         .scheduler()
@@ -326,6 +330,7 @@ final class SessionDriver extends SessionRequests
   @Override
   public void stored(SessionState state, List<SessionEvent> events) {
     this.state = state;
+    ofAll.ifPresent(all -> events.forEach(event -> all.stored(this, options, event)));
     events.forEach(observer.andThen(listeners::publish));
     eventsSinceFold += events.size();
     if (eventsSinceFold >= FOLD_EVERY
@@ -369,6 +374,7 @@ final class SessionDriver extends SessionRequests
   public void broke(String cause) {
     driver = null;
     lastFailure = cause;
+    ofAll.ifPresent(all -> all.stopped(this));
     settleAll(
         answer ->
             answer.completeExceptionally(
@@ -408,6 +414,7 @@ final class SessionDriver extends SessionRequests
       return;
     }
     shuttingDown = true;
+    ofAll.ifPresent(all -> all.stopped(this));
     settleAll(answer -> answer.complete(refusedAsClosing()));
     effects
         .stop()

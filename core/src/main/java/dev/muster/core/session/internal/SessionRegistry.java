@@ -37,11 +37,17 @@ public final class SessionRegistry {
 
   private final Engine engine;
   private final SessionStore store;
+  private final Optional<SessionObserver> ofAll;
   private final Map<Long, CompletableFuture<SessionDriver>> drivers = new LinkedHashMap<>();
   private long opened;
   private boolean shutDown;
 
   public SessionRegistry(Engine engine) {
+    this(engine, Optional.empty());
+  }
+
+  public SessionRegistry(Engine engine, Optional<SessionObserver> ofAll) {
+    this.ofAll = ofAll;
     this.engine = engine;
     this.store = new SessionStore(engine);
     engine.onError(
@@ -100,7 +106,8 @@ public final class SessionRegistry {
         .hold(() -> claiming.apply(options), SessionStore.Claim::lease)
         .thenApplyAsync(
             claim ->
-                new SessionDriver(engine, store, options, checks, claim, observer).start(inherited),
+                new SessionDriver(engine, store, options, checks, claim, observer, ofAll)
+                    .start(inherited),
             engine.scheduler())
         .whenComplete((driver, failure) -> Futures.settle(opening, driver, failure));
     opening.thenCompose(SessionDriver::stopped).whenComplete((done, failure) -> forget(number));

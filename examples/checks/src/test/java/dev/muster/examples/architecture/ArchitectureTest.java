@@ -56,6 +56,7 @@ class ArchitectureTest {
             "langchain4j",
             "http",
             "temporal",
+            "opentelemetry",
             "fakes",
             "harness",
             "examples");

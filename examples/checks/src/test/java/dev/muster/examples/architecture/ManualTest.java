@@ -48,6 +48,7 @@ class ManualTest {
             "adapters/langchain4j",
             "adapters/http",
             "adapters/temporal",
+            "adapters/opentelemetry",
             "testkit/fakes",
             "testkit/harness",
             "examples/benchmarks",

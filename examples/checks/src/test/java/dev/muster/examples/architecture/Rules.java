@@ -59,6 +59,7 @@ enum Rules {
           Map.entry("langchain4j", List.of("core")),
           Map.entry("http", FIVE),
           Map.entry("temporal", FIVE),
+          Map.entry("opentelemetry", FIVE),
           Map.entry("fakes", List.of("core")),
           Map.entry("harness", Stream.concat(FIVE.stream(), Stream.of("fakes")).toList()));
 

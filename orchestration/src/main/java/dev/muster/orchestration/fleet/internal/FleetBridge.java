@@ -144,8 +144,10 @@ public final class FleetBridge implements WorkflowBridge {
     RunLog log = log(run);
     Consumer<String> fetch =
         branch -> remoteOf(project.repository()).ifPresent(there -> there.fetchBranch(branch));
+    runs.store().events().called(run);
     FollowedRun follower =
-        new FollowedRun(engine, log, link, reader.permissionHandler(options), fetch);
+        new FollowedRun(
+            engine, log, link, reader.permissionHandler(options), fetch, runs.store().events());
     followed.add(follower);
     follower.result().whenComplete((result, failure) -> followed.remove(follower));
     await(() -> log.events().thenCompose(stored -> follower.begin(stored.size())));

@@ -13,6 +13,7 @@ import dev.muster.orchestration.run.domain.RunEvent;
 import dev.muster.orchestration.run.domain.RunInput;
 import dev.muster.orchestration.run.domain.RunResult;
 import dev.muster.orchestration.run.internal.AbstractRun;
+import dev.muster.orchestration.run.internal.EventRelay;
 import dev.muster.orchestration.run.internal.Rosters;
 import dev.muster.orchestration.run.internal.RunStore;
 import java.time.Duration;
@@ -36,6 +37,7 @@ final class FollowedRun extends AbstractRun {
 
   private record Wait(BooleanSupplier over, CompletableFuture<Void> done) {}
 
+  private final EventRelay all;
   private final RunLog log;
 
   private final WorkflowBridge.Link link;
@@ -61,9 +63,11 @@ final class FollowedRun extends AbstractRun {
       RunLog log,
       WorkflowBridge.Link link,
       Optional<PermissionHandler> handler,
-      Consumer<String> fetchBranch) {
+      Consumer<String> fetchBranch,
+      EventRelay all) {
     super(engine, RunStore.Stored.nothingYet(log.started().run(), log.started().spec()));
 
+    this.all = all;
     this.log = log;
 
     this.link = link;
@@ -120,6 +124,9 @@ final class FollowedRun extends AbstractRun {
         relay(activity);
       } else {
         position = entry.position();
+        if (position > storedAtStart) {
+          all.fromRun(id(), spec, entry.event());
+        }
         add(entry.event());
       }
     }
@@ -206,6 +213,9 @@ final class FollowedRun extends AbstractRun {
   }
 
   private void stopReading() {
+    if (!over) {
+      all.released(id());
+    }
     over = true;
     reading.cancel(false);
     permissions.forgetAll();

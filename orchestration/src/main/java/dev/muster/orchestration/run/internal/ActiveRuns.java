@@ -69,13 +69,15 @@ public final class ActiveRuns {
     this.wrap = wrap;
     // Before the sessions hear of it, so that no run takes their failure for an agent's.
     engine.onError(cause -> all().forEach(run -> run.thenAccept(driver -> driver.abandon(cause))));
+    EventRelay events = new EventRelay(engine);
     this.store =
         new RunStore(
             engine,
             project,
-            new SessionRegistry(engine),
+            new SessionRegistry(engine, Optional.of(events)),
             external,
-            new EventCodec<>(RunEvent.class));
+            new EventCodec<>(RunEvent.class),
+            events);
   }
 
   public RunStore store() {
@@ -319,9 +321,13 @@ public final class ActiveRuns {
     CompletableFuture<RunDriver> starting = new CompletableFuture<>();
     Active entry = new Active(Names.key(spec.team().name()), starting);
     reserve(id, entry);
+    store.events().called(id);
     HeldLeases leases = new HeldLeases(engine);
     Supplier<CompletableFuture<Void>> release =
-        () -> leases.release().thenRun(() -> forget(id, entry));
+        () -> {
+          store.events().released(id);
+          return leases.release().thenRun(() -> forget(id, entry));
+        };
     Function<Consumer<RunEvent>, LocalEffects> effects =
         activity -> new LocalEffects(store, project, id, spec, bindings, activity);
     checkout

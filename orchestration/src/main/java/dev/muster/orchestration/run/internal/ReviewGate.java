@@ -44,6 +44,7 @@ public record ReviewGate(Services services, ReviewOptions options) implements Ga
    */
   public record Services(
       Supplier<ReviewPanel> panel,
+      EventRelay events,
       BiFunction<String, RunEvent.FindingsMerged, CompletableFuture<Void>> store) {}
 
   @Override
@@ -62,6 +63,7 @@ public record ReviewGate(Services services, ReviewOptions options) implements Ga
           CheckResult.fail("was not run, since the budget is used up").withUsage(nothing));
     }
     Review review = services.panel().get().start(change(context), options);
+    services.events().follow(review, Optional.of(context.run()));
     cancelAtBudget(context.budget(), review);
     // A cancelled review still reports, and the report says what it spent.
     CompletableFuture<CheckResult> result =

@@ -152,7 +152,8 @@ public record RunCleaner(
             Stream.concat(panels, Stream.of(run))
                 .flatMap(team -> sessionsOf(team).stream())
                 .map(SessionRegistry::stream),
-            Stream.of(PanelReviews.stream(run), store.external().stream(run)))
+            Stream.of(
+                PanelReviews.stream(run), RunFormat.traceStream(run), store.external().stream(run)))
         .toList()
         .forEach(stream -> delete(stream, () -> {}));
   }

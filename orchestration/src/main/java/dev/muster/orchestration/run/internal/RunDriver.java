@@ -41,6 +41,7 @@ final class RunDriver extends AbstractRun
   private static final Duration CLOCK_CHECK = Duration.ofSeconds(10);
 
   private final JournalDriver<RunState, RunInput, RunEvent, RunEffect> driver;
+  private final EventRelay all;
   private final LocalEffects local;
   private final RunEffects effects;
   private final Supplier<CompletableFuture<Void>> release;
@@ -68,6 +69,7 @@ final class RunDriver extends AbstractRun
       UnaryOperator<RunEffects> wrap,
       Supplier<CompletableFuture<Void>> release) {
     super(store.engine(), from);
+    this.all = store.events();
     this.endIsStored = state().result().isPresent();
     this.local = localEffects.apply(this::activity);
     this.effects = wrap.apply(local);
@@ -79,6 +81,9 @@ final class RunDriver extends AbstractRun
   private void activity(RunEvent event) {
     if (!endIsStored) {
       relay(event);
+      if (!(event instanceof RunEvent.MemberActivity)) {
+        all.fromRun(id(), spec, event);
+      }
     }
     if (spec.isParallel()
         && event instanceof RunEvent.MemberActivity e
@@ -197,6 +202,7 @@ final class RunDriver extends AbstractRun
   public void stored(RunState state, List<RunEvent> events) {
     endIsStored = state.result().isPresent();
     advance(state, events);
+    events.forEach(event -> all.fromRun(id(), spec, event));
     // Restarting stores nothing until the run has been taken over, which can still fail.
     if (!events.isEmpty()) {
       begun.complete(null);

@@ -40,7 +40,8 @@ public record RunStore(
     Project project,
     SessionRegistry sessions,
     ExternalRuns external,
-    EventCodec<RunEvent> codec) {
+    EventCodec<RunEvent> codec,
+    EventRelay events) {
   private static final String PREFIX = RunFormat.stream("");
 
   /** A run has its workspace within so many events, unless it was steered a great deal first. */

@@ -32,6 +32,11 @@ public final class RunFormat {
     return "run/" + run;
   }
 
+  /** The stream in which a tracer may note a run's trace. It is forgotten with the run. */
+  public static String traceStream(String run) {
+    return "run-trace/" + run;
+  }
+
   public Journal.Event write(RunEvent event, Instant at) {
     return events.encode(event, at);
   }
