@@ -23,7 +23,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -46,7 +45,9 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
   /** Each listener's queue, with its supplier of contexts. */
   private final Map<Listeners<MusterEvent>, Supplier<?>> queues = new ConcurrentHashMap<>();
 
-  private final Set<CompletableFuture<?>> reviews = ConcurrentHashMap.newKeySet();
+  /** By id, those whose end has yet to be told. */
+  private final Map<String, CompletableFuture<?>> reviews = new ConcurrentHashMap<>();
+
   private boolean closed;
 
   EventRelay(Engine engine) {
@@ -146,8 +147,8 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
                             run,
                             new ReviewEvent.ReviewEnded(),
                             Optional.ofNullable(report))));
-    reviews.add(told);
-    told.whenComplete((report, failure) -> reviews.remove(told));
+    reviews.put(id, told);
+    told.whenComplete((report, failure) -> reviews.remove(id));
     return review;
   }
 
@@ -182,7 +183,7 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
    * has taken its last events. Safe to repeat.
    */
   public void close() {
-    await(List.copyOf(reviews));
+    await(List.copyOf(reviews.values()));
     publish(new MusterEvent.Closed(now()));
     List<CompletableFuture<Void>> last =
         queues.keySet().stream().map(Listeners::handedOver).toList();
