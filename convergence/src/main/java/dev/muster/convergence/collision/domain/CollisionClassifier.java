@@ -43,8 +43,15 @@ public final class CollisionClassifier {
     // A union that only one has would not hold when it is merged into the other.
     Set<String> unionsA = new HashSet<>(a.unionFiles());
     Set<String> unionsB = new HashSet<>(b.unionFiles());
+    // Nor would one for a file's new name, where the attributes were changed along with it.
+    boolean sameAttributes =
+        Stream.concat(a.files().stream(), b.files().stream())
+            .noneMatch(file -> file.path().endsWith(".gitattributes"));
     BiPredicate<FileChange, FileChange> union =
-        (ours, theirs) -> unionsA.contains(ours.path()) && unionsB.contains(theirs.path());
+        (ours, theirs) ->
+            unionsA.contains(ours.path())
+                && unionsB.contains(theirs.path())
+                && (sameAttributes || ours.path().equals(theirs.path()));
     for (FileChange ours : a.files()) {
       FileChange theirs = ours.isAdded() ? null : origins.get(ours.origin());
       if (theirs != null) {

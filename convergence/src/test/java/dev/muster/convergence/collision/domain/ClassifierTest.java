@@ -107,6 +107,21 @@ class ClassifierTest {
   }
 
   @Test
+  void aUnionThatMovedWithItsFileDoesNotHoldInTheOtherDirection() {
+    FileChange moved = edit(at(3, 1, "a")).movedTo("g");
+    Changes other = changes(edit(at(3, 1, "b"))).withUnionFiles(List.of("f"));
+    assertThat(verdict(changes(moved).withUnionFiles(List.of("g")), other).files())
+        .noneMatch(Overlap::isHot);
+    assertThat(
+            verdict(
+                    changes(moved, added(".gitattributes", "a")).withUnionFiles(List.of("g")),
+                    other)
+                .files())
+        .singleElement()
+        .matches(Overlap::isHot);
+  }
+
+  @Test
   void aFileThatStartedFromDifferentVersionsIsUnknown() {
     FileChange newer = FileChange.edited("f", "v2", "b", List.of(at(9, 1, "b")));
     assertThat(found(edit(at(3, 1, "a")), newer)).containsExactly("unknown content f []");

@@ -79,7 +79,12 @@ public final class Git {
     return find(folder, Environments.inherited());
   }
 
-  static Git find(Path folder, Map<String, String> inherited) {
+  /** As {@link #find(Path)}, where that has succeeded before. It saves asking for the version. */
+  public static Git findAgain(Path folder) {
+    return locate(folder, Environments.inherited());
+  }
+
+  private static Git locate(Path folder, Map<String, String> inherited) {
     Map<String, String> environment = new TreeMap<>(inherited);
     environment
         .keySet()
@@ -92,7 +97,11 @@ public final class Git {
         Programs.find("git", inherited)
             .orElseThrow(
                 () -> new MusterException("git was not found on PATH; install git 2.39 or newer"));
-    Git git = new Git(program, folder, environment, TIME_LIMIT);
+    return new Git(program, folder, environment, TIME_LIMIT);
+  }
+
+  static Git find(Path folder, Map<String, String> inherited) {
+    Git git = locate(folder, inherited);
     String version = git.run("version").text();
     Matcher numbers = VERSION.matcher(version);
     if (!numbers.find()

@@ -5,6 +5,7 @@ import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.OwnerOnly;
 import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Revisions;
 import dev.muster.core.git.internal.Secrets;
@@ -36,6 +37,7 @@ import java.util.regex.Pattern;
 public final class GitProject implements IsolatingProject {
   private final Path folder;
   private final Path state;
+  private volatile boolean foundGit;
   private final ProjectIdentity identity;
   private final Object recordsLock = new Object();
 
@@ -60,7 +62,9 @@ public final class GitProject implements IsolatingProject {
 
   /** Throws a {@link MusterException} unless the folder is in a work tree with a commit. Blocks. */
   public UserRepository repository() {
-    return UserRepository.at(folder);
+    UserRepository found = UserRepository.at(folder, foundGit ? Git::findAgain : Git::find);
+    foundGit = true;
+    return found;
   }
 
   /** Blocks for a moment. */

@@ -52,7 +52,7 @@ public record UnsavedWork(Path worktree, StateLayout state) {
     Set<String> added = new TreeSet<>();
     UncheckedIo.run(
         () -> {
-          Git git = Git.find(worktree);
+          Git git = Git.findAgain(worktree);
           Set<String> all = listed();
           added.addAll(changedSinceSave(git));
           added.addAll(ignored(git, edited));

@@ -8,17 +8,22 @@ import dev.muster.core.process.internal.Orphans;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /** A user's checkout, checked to be usable for a run. Its git runs at the root. */
 public record UserRepository(Git git, Path root, String head) {
   static UserRepository at(Path folder) {
+    return at(folder, Git::find);
+  }
+
+  static UserRepository at(Path folder, Function<Path, Git> findGit) {
     if (!Files.isDirectory(folder)) {
       throw new MusterException(
           "the project "
               + folder
               + (Files.exists(folder) ? " is not a folder" : " does not exist"));
     }
-    Git found = Git.find(folder);
+    Git found = findGit.apply(folder);
     Git.Output top = found.attempt("rev-parse", "--show-toplevel");
     if (!top.succeeded()) {
       throw new MusterException(
