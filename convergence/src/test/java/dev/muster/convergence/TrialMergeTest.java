@@ -204,6 +204,38 @@ class TrialMergeTest extends RadarFixture {
   }
 
   @Test
+  void aCheckIsStoppedOnceItCanSettleNoPair() {
+    CompletableFuture<Void> began = new CompletableFuture<>();
+    CompletableFuture<Void> stopped = new CompletableFuture<>();
+    MergeCheck hanging =
+        checkout -> {
+          try {
+            began.complete(null);
+            new CountDownLatch(1).await();
+            return TrialVerdict.passed();
+          } finally {
+            stopped.complete(null);
+          }
+        };
+    try (Radar radar =
+        builder(main)
+            .scheduler(waitingForThreads())
+            .executor(threads)
+            .allWorktrees()
+            .poll(Duration.ofDays(1))
+            .verify(hanging)
+            .build()) {
+      CompletableFuture<RadarReport> verified = radar.verify();
+      runUntil(began);
+      b.git("checkout", "-q", ".");
+      runUntil(radar.scan());
+      runUntil(stopped);
+      runUntil(verified);
+      assertThat(describe(verified.join())).isEmpty();
+    }
+  }
+
+  @Test
   void aSecretThatTheSetupFetchedIsNotInTheExcerpt() {
     Radar radar =
         start(

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TrialScheduler {
   private static final int MOST_TREES = 512;
+  private static final String CHANGED = "the check was stopped, since the worktrees have changed";
 
   /**
    * What a builder was given.
@@ -76,7 +77,12 @@ public final class TrialScheduler {
             quietFrom.put(session, now.plus(settings.quiet()));
           }
         });
-    if (!isRunning()) {
+    long unchanged =
+        revisionsInRound.entrySet().stream().filter(revisions.entrySet()::contains).count();
+    if (round != null && isRunning() && unchanged < 2) {
+      // It can settle no pair now, and would only be in the way of the host's own builds.
+      round.stop(CHANGED);
+    } else if (!isRunning()) {
       start(
           scan,
           worktrees,
@@ -102,7 +108,7 @@ public final class TrialScheduler {
     if (revisionsInRound.equals(TrialResults.revisionsOf(scan, scan.withWork()))) {
       return recorded;
     }
-    running.stop("the check was stopped, since the worktrees have changed");
+    running.stop(CHANGED);
     return recorded.thenCompose(stopped -> tryAll(scan, worktrees));
   }
 
