@@ -109,7 +109,10 @@ class RequestsIT extends PageCase {
     ScriptPause away = new ScriptPause();
     startSolo(ASK, Script.empty().run(away).ask(BUILD, Script.says("Built."), Script.empty()));
     page.see("nav a", "New run").click();
-    page.button("Notify me");
+    // The browser's own question cannot be reached, and the button goes once it is answered.
+    driver.executeScript(
+        "Notification.requestPermission = () => new Promise(yes => window.answer = yes)");
+    page.click("Notify me");
     driver.executeCdpCommand(
         "Browser.setPermission",
         Map.of(
@@ -119,7 +122,7 @@ class RequestsIT extends PageCase {
             "granted",
             "origin",
             page.value("location.origin")));
-    page.click("Notify me");
+    driver.executeScript("answer(Notification.permission)");
     page.seeNo("[aria-label^='Notify me']");
     // A headless window always has the focus, and has no desktop on which to see a notification.
     driver.executeScript(
