@@ -31,7 +31,7 @@ public final class BenchmarkMain {
     byName.put("replay", ReplayBenchmark.full());
     byName.put("sessions", new SessionsBenchmark(SessionsBenchmark.Size.FULL));
     byName.put("simulation", SimulationBenchmark.full());
-    byName.put("team", new TeamBenchmark(20_000, 2));
+    byName.put("team", new TeamBenchmark(20_000, 7));
     byName.put("turns", new TurnsBenchmark());
     byName.put("fleet", FleetBenchmark.full());
     return byName;

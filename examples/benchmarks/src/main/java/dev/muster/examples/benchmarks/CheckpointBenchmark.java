@@ -1,5 +1,6 @@
 package dev.muster.examples.benchmarks;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -15,109 +16,115 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Checkpoints and rewinds of a large tree, beside a shadow git repository on the same tree. */
+/** Checkpoints and rewinds of a large tree, beside git and Jujutsu on the same tree. */
 record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Benchmark {
   private interface Work<T> {
     T run() throws IOException, InterruptedException;
   }
 
-  /** Our times and the peer's, in milliseconds. */
-  private record Pair(Samples ours, Samples git) {
-    Pair() {
-      this(new Samples(), new Samples());
+  /** Takes a snapshot, and gives its id. It may use the paths that have changed. */
+  private interface Take {
+    String after(List<String> changed) throws IOException, InterruptedException;
+  }
+
+  private interface Diff {
+    List<String> between(String from, String to) throws IOException, InterruptedException;
+  }
+
+  /** One of those that take a snapshot after each change. */
+  private record Side(String name, Samples times, Take take, Diff diff) {}
+
+  /** The milliseconds of one piece of work, for each who does it. */
+  private record Times(String work, Samples ours, Samples git, Samples jujutsu) {
+    Times(String work) {
+      this(work, new Samples(), new Samples(), new Samples());
     }
 
-    double timesAsFast() {
+    double vsGit() {
       return git.median() / ours.median();
     }
-  }
 
-  /** A tree of a tenth of the size, which is changed in the same rounds. */
-  private record SmallTree(SourceTree tree, Checkpoints ours, Samples times) {
-    void change(boolean counts) throws IOException, InterruptedException {
-      tree.changeFive();
-      timed(counts ? times : new Samples(), () -> ours.take(tree.root).join());
+    double vsBest() {
+      return Math.min(git.median(), jujutsu.median()) / ours.median();
     }
   }
+
+  private record Peers(ShadowGit git, Jujutsu jujutsu) {}
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws IOException, InterruptedException {
     SourceTree tree = new SourceTree(scratch.resolve("tree"), files);
     SourceTree small = new SourceTree(scratch.resolve("small"), files / 10);
-    Pair first = new Pair();
-    Pair warm = new Pair();
-    Pair scan = new Pair();
-    Pair restore = new Pair();
-    Samples warmSmall = new Samples();
-    ShadowGit git = first(scratch, tree, first);
+    Times first = new Times("first");
+    Times warm = new Times("watched, or told the paths");
+    Times warmSmall = new Times("watched, a tenth of the files");
+    Times scan = new Times("scanning");
+    Times restore = new Times("restore");
+    Peers peers = first(scratch, tree, first);
+    ShadowGit git = peers.git();
+    Jujutsu jj = peers.jujutsu();
     double ourDisk = megabytes(scratch.resolve("store0"));
     double gitDisk = megabytes(scratch.resolve("git0"));
     double heap = heap(scratch.resolve("heap"), tree);
     try (Checkpoints large = open(scratch.resolve("warm"), FileEvents.system());
         Checkpoints tenth = open(scratch.resolve("tenth"), FileEvents.system())) {
-      change(tree, large, git, warm, Optional.of(new SmallTree(small, tenth, warmSmall)));
+      change(
+          tree, ours(large, tree, warm), new Side("git", warm.git(), git::capture, git::changed));
+      change(small, ours(tenth, small, warmSmall));
       restore(tree, large, git, restore);
     }
     try (Checkpoints scanning = open(scratch.resolve("scan"), FileEvents.none())) {
-      change(tree, scanning, git, scan, Optional.empty());
+      change(
+          tree,
+          ours(scanning, tree, scan),
+          new Side("git", scan.git(), unused -> git.capture(), git::changed),
+          new Side("Jujutsu", scan.jujutsu(), unused -> jj.capture(), jj::changed));
     }
 
-    TextTable times = new TextTable("MS", "OURS", "RANGE", "GIT", "RANGE");
-    ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    for (var row :
-        List.of(
-            Map.entry("warm", warm),
-            Map.entry("scan", scan),
-            Map.entry("first", first),
-            Map.entry("restore", restore))) {
-      Pair pair = row.getValue();
-      times.row(
-          row.getKey(),
-          pair.ours().median(),
-          pair.ours().range(),
-          pair.git().median(),
-          pair.git().range());
-      figures.put(row.getKey(), TextTable.round(pair.timesAsFast()));
+    TextTable times = new TextTable("MS", "OURS", "GIT", "JUJUTSU");
+    for (Times row : List.of(warm, warmSmall, scan, first, restore)) {
+      times.row(row.work(), row.ours(), row.git(), row.jujutsu());
     }
-    times.row("warm, a tenth of the files", warmSmall.median(), warmSmall.range()).print(out);
+    times.print(out);
     new TextTable("MIB ON DISK", "OURS", "GIT").row(files + " files", ourDisk, gitDisk).print(out);
-    figures
-        .put("disk", TextTable.round(ourDisk / gitDisk))
-        .put("growth", TextTable.round(warm.ours().median() / warmSmall.median()))
-        .put("heapMb", TextTable.round(heap));
-    Iterator<String> targets =
-        List.of(
-                "at least 30",
-                "at least 1",
-                "at least 3",
-                "at least 5",
-                "at most 0.6",
-                "at most 1.5",
-                "at most 32")
-            .iterator();
-    TextTable table = new TextTable("FIGURE", "VALUE", "TARGET");
-    figures
-        .properties()
-        .forEach(
-            figure -> table.row(figure.getKey(), figure.getValue().doubleValue(), targets.next()));
-    table.print(out);
-    return figures;
+    return new Figures()
+        .add("warmVsTold", warm.vsGit(), "at least 10")
+        .add("warm", scan.git().median() / warm.ours().median(), "at least 30")
+        .add("scanVsBest", scan.vsBest(), "at least 2")
+        .add("first", first.vsBest(), "at least 4")
+        .add("restore", restore.vsGit(), "at least 2")
+        .add("disk", ourDisk / gitDisk, "at most 0.6")
+        .add("growth", warm.ours().median() / warmSmall.ours().median(), "at most 1.5")
+        .add("heapMb", heap, "at most 32")
+        .print(out);
   }
 
   private static Checkpoints open(Path store, FileEvents events) {
     return Checkpoints.builder().store(store).fileEvents(events).build();
   }
 
-  /** Gives the peer's last repository, which is up to date. */
-  private ShadowGit first(Path scratch, SourceTree tree, Pair times)
+  private static Side ours(Checkpoints ours, SourceTree tree, Times times) {
+    return new Side(
+        "Muster",
+        times.ours(),
+        unused -> ours.take(tree.root).join().id(),
+        (from, to) -> changed(ours, from, to));
+  }
+
+  /** Gives the peers' last repositories, which are up to date. */
+  private Peers first(Path scratch, SourceTree tree, Times times)
       throws IOException, InterruptedException {
-    ShadowGit git = null;
+    Peers peers = null;
     for (int round = 0; round < firstRounds; round++) {
-      // Otherwise each side's fsync would pay for what the other left unwritten.
-      ShadowGit.output(new ProcessBuilder("sync"));
-      git = ShadowGit.create(scratch.resolve("git" + round), tree.root);
-      timed(times.git(), git::capture);
-      ShadowGit.output(new ProcessBuilder("sync"));
+      peers =
+          new Peers(
+              ShadowGit.create(scratch.resolve("git" + round), tree.root),
+              Jujutsu.create(tree.root));
+      ChildProgram.sync();
+      timed(times.git(), peers.git()::capture);
+      ChildProgram.sync();
+      timed(times.jujutsu(), peers.jujutsu()::capture);
+      ChildProgram.sync();
       try (Checkpoints ours = open(scratch.resolve("store" + round), FileEvents.system())) {
         String id = timed(times.ours(), () -> ours.take(tree.root).join().id());
         if (round == 0) {
@@ -125,7 +132,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
         }
       }
     }
-    return requireNonNull(git);
+    return requireNonNull(peers);
   }
 
   private static void checkCopy(Checkpoints ours, String id, SourceTree tree, Path copy)
@@ -141,23 +148,21 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
   }
 
   /** The first half of the rounds warm up. */
-  private void change(
-      SourceTree tree, Checkpoints ours, ShadowGit git, Pair times, Optional<SmallTree> beside)
-      throws IOException, InterruptedException {
-    String ourLast = ours.take(tree.root).join().id();
-    String gitLast = git.capture();
-    ShadowGit.output(new ProcessBuilder("sync"));
+  private void change(SourceTree tree, Side... sides) throws IOException, InterruptedException {
+    Map<Side, String> last = new HashMap<>();
+    for (Side side : sides) {
+      last.put(side, side.take().after(List.of()));
+    }
+    ChildProgram.sync();
     for (int round = -rounds; round < rounds; round++) {
-      Pair kept = round < 0 ? new Pair() : times;
       List<String> changed = List.copyOf(tree.changeFive().keySet());
-      String ourNext = timed(kept.ours(), () -> ours.take(tree.root).join().id());
-      String gitNext = timed(kept.git(), git::capture);
-      WrongAnswer.unlessEqual("our changes", changed, changed(ours, ourLast, ourNext));
-      WrongAnswer.unlessEqual("git's changes", changed, git.changed(gitLast, gitNext));
-      ourLast = ourNext;
-      gitLast = gitNext;
-      if (beside.isPresent()) {
-        beside.get().change(round >= 0);
+      for (Side side : sides) {
+        String next =
+            timed(round < 0 ? new Samples() : side.times(), () -> side.take().after(changed));
+        WrongAnswer.unlessEqual(
+            side.name() + "'s changes",
+            changed,
+            side.diff().between(requireNonNull(last.put(side, next)), next));
       }
     }
   }
@@ -166,23 +171,18 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     return ours.diff(from, to).join().stream().map(diff -> diff.path()).sorted().toList();
   }
 
-  private void restore(SourceTree tree, Checkpoints ours, ShadowGit git, Pair times)
+  private void restore(SourceTree tree, Checkpoints ours, ShadowGit git, Times times)
       throws IOException, InterruptedException {
     String id = ours.take(tree.root).join().id();
     String snapshot = git.capture();
     for (int round = -rounds; round < rounds; round++) {
-      Pair kept = round < 0 ? new Pair() : times;
+      Times kept = round < 0 ? new Times("") : times;
       Map<String, String> before = tree.changeFive();
       timed(kept.ours(), () -> ours.plan(id).thenCompose(ours::apply).join());
       checkRestored(tree, before);
       git.capture();
       before = tree.changeFive();
-      timed(
-          kept.git(),
-          () -> {
-            git.restore(snapshot);
-            return snapshot;
-          });
+      timed(kept.git(), () -> git.restore(snapshot));
       checkRestored(tree, before);
       WrongAnswer.unlessEqual(
           "our changes", List.of(), changed(ours, id, ours.take(tree.root).join().id()));
@@ -213,7 +213,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
   }
 
   private static double megabytes(Path folder) throws IOException, InterruptedException {
-    String line = ShadowGit.output(new ProcessBuilder("du", "-sk", folder.toString()));
+    String line = ChildProgram.output(new ProcessBuilder("du", "-sk", folder.toString()));
     return Long.parseLong(line.split("\\s", 2)[0]) / 1024.0;
   }
 }

@@ -22,6 +22,12 @@ final class Samples {
     return String.format(Locale.ROOT, "%.2f to %.2f", values.get(0), values.get(values.size() - 1));
   }
 
+  /** The median and the range, for a table; nothing if there is no measurement. */
+  @Override
+  public String toString() {
+    return values.isEmpty() ? "" : String.format(Locale.ROOT, "%.2f (%s)", median(), range());
+  }
+
   /** The seconds since a reading of {@link System#nanoTime}. */
   static double secondsSince(long nanos) {
     return (System.nanoTime() - nanos) / 1e9;

@@ -19,7 +19,7 @@ final class ServerScript implements AutoCloseable {
     name = "examples/benchmarks/" + file;
     try {
       script =
-          new ProcessBuilder(Stream.concat(Stream.of(findScript()), Stream.of(arguments)).toList())
+          new ProcessBuilder(Stream.concat(Stream.of(find(name)), Stream.of(arguments)).toList())
               .redirectErrorStream(true)
               .start();
     } catch (IOException e) {
@@ -63,7 +63,7 @@ final class ServerScript implements AutoCloseable {
   }
 
   /** Looks above this class's own file, and then above the working directory. */
-  private String findScript() {
+  static String find(String name) {
     URI classes =
         URI.create(
             ServerScript.class.getProtectionDomain().getCodeSource().getLocation().toString());

@@ -1,6 +1,5 @@
 package dev.muster.examples.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,22 +8,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The peer: a git repository outside the tree, with git's default settings. */
+/** A peer: a git repository outside the tree, with git's settings for large trees. */
 record ShadowGit(Path store, Path tree) {
   static ShadowGit create(Path store, Path tree) throws IOException, InterruptedException {
     ShadowGit git = new ShadowGit(Files.createDirectories(store), tree);
     git.run("init", "--quiet");
+    git.run("config", "feature.manyFiles", "true");
+    git.run("config", "core.splitIndex", "true");
+    Files.writeString(Files.createDirectories(store.resolve("info")).resolve("exclude"), "/.jj\n");
     return git;
   }
 
+  /** Scans the tree. */
   String capture() throws IOException, InterruptedException {
     run("add", "-A");
     return run("write-tree");
   }
 
-  void restore(String snapshot) throws IOException, InterruptedException {
-    capture();
-    run("read-tree", "-u", "--reset", snapshot);
+  /** Looks at these paths alone. */
+  String capture(List<String> changed) throws IOException, InterruptedException {
+    run(
+        Stream.concat(Stream.of("update-index", "--add", "--remove", "--"), changed.stream())
+            .toArray(String[]::new));
+    return run("write-tree");
+  }
+
+  /** Saves the present, as a rewind does, and then writes only the files that differ from it. */
+  String restore(String snapshot) throws IOException, InterruptedException {
+    return run("read-tree", "-m", "-u", capture(), snapshot);
   }
 
   List<String> changed(String from, String to) throws IOException, InterruptedException {
@@ -45,16 +56,6 @@ record ShadowGit(Path store, Path tree) {
                 tree.toString(),
                 "GIT_CONFIG_GLOBAL",
                 "/dev/null"));
-    return output(builder.directory(tree.toFile()));
-  }
-
-  /** What a program prints, which must succeed. */
-  static String output(ProcessBuilder builder) throws IOException, InterruptedException {
-    Process process = builder.redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    if (process.waitFor() != 0) {
-      throw new WrongAnswer(builder.command() + " failed: " + output);
-    }
-    return output;
+    return ChildProgram.output(builder.directory(tree.toFile()));
   }
 }

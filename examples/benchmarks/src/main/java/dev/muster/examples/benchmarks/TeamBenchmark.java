@@ -1,5 +1,7 @@
 package dev.muster.examples.benchmarks;
 
+import java.util.function.ToDoubleFunction;
+import java.util.ArrayList;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.fakes.Script;
@@ -44,35 +46,46 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
   /**
    * One run's seconds, and the tree that it came to.
    *
-   * @param work from the first turn's start to the last merge
+   * @param firstPrompt until an agent is first prompted; for the script, one more worktree
+   * @param setup until a worker is first asked for its turn
+   * @param work from then to the last merge
    */
-  record Outcome(double setup, double work, String tree) {}
+  record Outcome(double whole, double firstPrompt, double setup, double work, String tree) {}
+
+  private record Figure(String name, ToDoubleFunction<Outcome> seconds, String target) {
+    Samples of(List<Outcome> rounds) {
+      Samples all = new Samples();
+      rounds.forEach(round -> all.add(seconds.applyAsDouble(round)));
+      return all;
+    }
+  }
 
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
     TeamBenchmark small = new TeamBenchmark(Math.max(WORKERS * ITERATIONS, files / 50), 1);
     small.round(small.project(scratch.resolve("small")), scratch.resolve("warm-up"));
     Path project = project(scratch.resolve("project"));
-    List<Samples> setup = List.of(new Samples(), new Samples());
-    List<Samples> work = List.of(new Samples(), new Samples());
+    List<Outcome> ours = new ArrayList<>();
+    List<Outcome> script = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
       List<Outcome> sides = round(project, scratch.resolve("round" + round));
-      for (int side = 0; side < sides.size(); side++) {
-        setup.get(side).add(sides.get(side).setup());
-        work.get(side).add(sides.get(side).work());
-      }
+      ours.add(sides.get(0));
+      script.add(sides.get(1));
     }
-    TextTable table = new TextTable("SECONDS", "OURS", "RANGE", "SCRIPT", "RANGE");
-    ObjectNode figures = JsonNodeFactory.instance.objectNode();
-    for (Map.Entry<String, List<Samples>> row :
-        List.of(Map.entry("overhead", work), Map.entry("setup", setup))) {
-      Samples ours = row.getValue().get(0);
-      Samples script = row.getValue().get(1);
-      table.row(row.getKey(), ours.median(), ours.range(), script.median(), script.range());
-      figures.put(row.getKey(), TextTable.round(ours.median() / script.median()));
+    TextTable table = new TextTable("SECONDS", "OURS", "SCRIPT");
+    Figures figures = new Figures();
+    for (Figure figure :
+        List.of(
+            new Figure("whole", Outcome::whole, "at most 1.0"),
+            new Figure("firstPrompt", Outcome::firstPrompt, "at most 1.2"),
+            new Figure("setup", Outcome::setup, "at most 1.5"),
+            new Figure("overhead", Outcome::work, "at most 1.0"))) {
+      table.row(figure.name(), figure.of(ours), figure.of(script));
+      figures.add(
+          figure.name(), figure.of(ours).median() / figure.of(script).median(), figure.target());
     }
     table.print(out);
-    return figures;
+    return figures.print(out);
   }
 
   private Path project(Path folder) throws IOException, InterruptedException {
@@ -86,8 +99,10 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
 
   /** Ours, then the script's. */
   private List<Outcome> round(Path project, Path folder) throws Exception {
+    ChildProgram.sync();
     Outcome ours = ours(project, folder.resolve("state"));
     TeamScript.removeWorktrees(project);
+    ChildProgram.sync();
     Outcome script = new TeamScript(project, folder, this).run();
     TeamScript.removeWorktrees(project);
     WrongAnswer.unlessEqual("the merged tree", script.tree(), ours.tree());
@@ -112,6 +127,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
   private Outcome ours(Path project, Path state) throws IOException, InterruptedException {
     Team.Builder team = Team.builder("Scripted").worktrees(Team.Worktrees.FULLY_ISOLATED);
     IntStream.range(0, WORKERS).forEach(n -> team.worker(Member.of("w" + n, "")));
+    Queue<Long> prompts = new ConcurrentLinkedQueue<>();
     Queue<Long> turns = new ConcurrentLinkedQueue<>();
     AtomicLong lastMerge = new AtomicLong();
     AtomicInteger surveys = new AtomicInteger();
@@ -121,13 +137,16 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
             .project(project)
             .state(state)
             .journal(JdbcJournal.sqlite(state.resolve("journal.db")))
-            .agent(ScriptedAgent.answering(this::answer))
+            .agent(ScriptedAgent.answering(request -> {
+  prompts.add(System.nanoTime());
+  return answer(request);
+}))
             .build()) {
       Run run = muster.start(team.build(), "Edit");
       run.subscribe(
           Runnable::run,
           event -> {
-            if (event instanceof RunEvent.MemberTurnRequested) {
+            if (event instanceof RunEvent.MemberTurnRequested e && e.member().matches("w\\d+")) {
               turns.add(System.nanoTime());
             } else if (event instanceof RunEvent.WorkMerged) {
               lastMerge.set(System.nanoTime());
@@ -137,6 +156,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
             }
           });
       RunResult result = run.await();
+      double whole = Samples.secondsSince(began);
       WrongAnswer.unlessEqual(result.reason(), RunOutcome.COMPLETED, result.outcome());
       WrongAnswer.unlessEqual("the notices", List.of(), result.notices());
       WrongAnswer.unlessEqual("the radar's looks", ITERATIONS, surveys.get());
@@ -149,7 +169,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
       String tree = TeamScript.git(project, "rev-parse", result.branch().orElseThrow() + "^{tree}");
 
       return new Outcome(
-          (turns.element() - began) / 1e9, (lastMerge.get() - turns.element()) / 1e9, tree);
+          whole, (prompts.element() - began) / 1e9, (turns.element() - began) / 1e9, (lastMerge.get() - turns.element()) / 1e9, tree);
     }
   }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * The team benchmark's peer: six worktrees, made at once; for each worker's turn, at once, {@code
  * git add -A} and {@code git commit}; then a merge of each. Like a run, it starts each later turn
- * from the merged work. It does nothing for the orchestrator's turns.
+ * from the merged work. It does nothing for the orchestrator's turns. Afterwards it times one plain {@code git worktree add}.
  */
 record TeamScript(Path project, Path folder, TeamBenchmark work) {
   private static final int TARGET = TeamBenchmark.WORKERS;
@@ -24,7 +24,7 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
   }
 
   TeamBenchmark.Outcome run() throws IOException, InterruptedException, ExecutionException {
-    long began = System.nanoTime();
+    long start = System.nanoTime();
     for (int n = 0; n <= TARGET; n++) {
       // Adding several at once can fail, so only the checkouts are in parallel.
       git(
@@ -38,8 +38,7 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
           worktree(n).toString());
     }
     atOnce(TARGET + 1, n -> git(worktree(n), "reset", "--hard", "--quiet"));
-    double setup = Samples.secondsSince(began);
-    began = System.nanoTime();
+    long began = System.nanoTime();
     for (int iteration = 1; iteration <= TeamBenchmark.ITERATIONS; iteration++) {
       int number = iteration;
       atOnce(TARGET, n -> turn(n, number));
@@ -47,9 +46,13 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
         git(worktree(TARGET), "merge", "--quiet", "--no-edit", branch(n));
       }
     }
-    double seconds = Samples.secondsSince(began);
-    return new TeamBenchmark.Outcome(
-        setup, seconds, git(worktree(TARGET), "rev-parse", "HEAD^{tree}"));
+    double work = Samples.secondsSince(began);
+    double whole = Samples.secondsSince(start);
+    String tree = git(worktree(TARGET), "rev-parse", "HEAD^{tree}");
+    ChildProgram.sync();
+    start = System.nanoTime();
+    git(project, "worktree", "add", "--quiet", "-b", branch(-1), worktree(-1).toString());
+    return new TeamBenchmark.Outcome(whole, Samples.secondsSince(start), whole - work, work, tree);
   }
 
   /** All at once, since on some disks it takes longer than all that is measured. */
@@ -122,6 +125,6 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
                 .toList());
     builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
     builder.environment().put("GIT_CONFIG_GLOBAL", "/dev/null");
-    return ShadowGit.output(builder.directory(in.toFile()));
+    return ChildProgram.output(builder.directory(in.toFile()));
   }
 }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CheckpointBenchmarkTest {
+class CheckpointBenchmarkIT {
   @Test
   void aSmallSliceChecksItsAnswersAndGivesEachFigure(@TempDir Path scratch) throws Exception {
     assertThat(
@@ -16,6 +16,6 @@ class CheckpointBenchmarkTest {
                 .run(scratch, new PrintWriter(new StringWriter()))
                 .fieldNames())
         .toIterable()
-        .containsExactly("warm", "scan", "first", "restore", "disk", "growth", "heapMb");
+        .containsExactly("warmVsTold", "warm", "scanVsBest", "first", "restore", "disk", "growth", "heapMb");
   }
 }

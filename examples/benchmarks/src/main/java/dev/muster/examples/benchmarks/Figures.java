@@ -1,0 +1,22 @@
+package dev.muster.examples.benchmarks;
+
+import java.io.PrintWriter;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+/** A benchmark's figures with their targets, in the order in which they are added. */
+final class Figures {
+  private final TextTable table = new TextTable("FIGURE", "VALUE", "TARGET");
+  private final ObjectNode json = JsonNodeFactory.instance.objectNode();
+
+  Figures add(String name, double value, String target) {
+    table.row(name, value, target);
+    json.put(name, TextTable.round(value));
+    return this;
+  }
+
+  /** Prints the table, and gives the figures for the last line. */
+  ObjectNode print(PrintWriter out) {
+    table.print(out);
+    return json;
+  }
+}
