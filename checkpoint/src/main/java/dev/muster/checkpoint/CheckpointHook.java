@@ -1,5 +1,7 @@
 package dev.muster.checkpoint;
 
+import java.time.Instant;
+import java.util.Optional;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -31,7 +33,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** The way in for sessions, which call it around each turn, and for the runs that own them. */
+/**
+ * The way in for sessions, which call it around each turn, and for the runs that own them.
+ *
+ * @param turnsMayEdit false if whatever they change is taken back
+ */
 record CheckpointHook(
     CheckpointCalls calls,
     CheckpointRecorder recorder,
@@ -41,17 +47,24 @@ record CheckpointHook(
     FolderApplier applier,
     CheckpointQueries queries,
     EditorCalls editor,
-    CheckpointCloser closer)
+    CheckpointCloser closer,
+    boolean turnsMayEdit)
     implements TurnHook, RunCheckpoints {
 
   @Override
   public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
-    return calls.beginTurn(
-        turn.session(),
-        monitor ->
-            explained(
-                "no checkpoint was taken",
-                () -> recorder.beginTurn(turn, monitor).thenApply(taken -> prompt)));
+    CompletableFuture<Void> mayGoOn = new CompletableFuture<>();
+    CompletableFuture<?> taken =
+        calls.beginTurn(
+            turn.session(),
+            monitor ->
+                explained(
+                    "no checkpoint was taken",
+                    () ->
+                        recorder.beginTurn(
+                            turn, monitor, Optional.of(mayGoOn).filter(any -> !turnsMayEdit))));
+    return Futures.cancelling(
+        taken, CompletableFuture.anyOf(taken, mayGoOn).thenApply(either -> prompt));
   }
 
   @Override
@@ -125,6 +138,17 @@ record CheckpointHook(
   @Override
   public void addSecrets(Path folder, Secrets secrets) {
     recorder.addSecrets(folder, secrets);
+  }
+
+  @Override
+  public void checkedOut(Path folder, Instant at) {
+    recorder.checkedOut(folder, at);
+  }
+
+  @Override
+  public TurnHook hookForTurnsThatMayNotEdit() {
+    return new CheckpointHook(
+        calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer, false);
   }
 
   @Override

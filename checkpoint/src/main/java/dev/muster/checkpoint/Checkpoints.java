@@ -124,7 +124,7 @@ public final class Checkpoints implements AutoCloseable {
     closer = new CheckpointCloser(engine, calls, locks, turns, store, builder.ownsPool);
     hook =
         new CheckpointHook(
-            calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer);
+            calls, recorder, turns, cleaner, rewinder, applier, queries, editor, closer, true);
     copier = new CheckpointCopier(executor, snapshots, conversations);
     calls.start(
         monitor -> rewinder.recoverAll(monitor).thenRun(() -> timelines.reportDamage(monitor)));

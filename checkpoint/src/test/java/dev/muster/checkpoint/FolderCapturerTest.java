@@ -69,7 +69,7 @@ class FolderCapturerTest {
     // The file system's clock must move on, as it would have in the minute that we pretend.
     Folders.sh(root, "touch ../then; until touch ../now; [ ../now -nt ../then ]; do :; done");
     events.clear();
-    ObjectId id = capturer.capture(last, 0, new ProgressMonitor(events::add)).id();
+    ObjectId id = capturer.capture(last, 0, new ProgressMonitor(events::add), Optional.empty()).id();
     List<PathChange> changes = snapshots.diff(last.orElse(id), id);
     last = Optional.of(id);
     return changes.stream().map(PathChange::path).toList();

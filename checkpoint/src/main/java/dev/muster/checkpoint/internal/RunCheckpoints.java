@@ -1,5 +1,7 @@
 package dev.muster.checkpoint.internal;
 
+import java.time.Instant;
+import dev.muster.core.session.spi.TurnHook;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
@@ -23,10 +25,23 @@ public interface RunCheckpoints {
   void addSecrets(Path folder, Secrets secrets);
 
   /**
-   * As {@link Checkpoints#take}, for a fresh copy of another folder, such as a second checkout of
-   * one commit. A file with the same path, size and mode as the original's is not read, so
-   * <b>neither folder may have been edited</b> since the copy was made. A folder that has a
-   * checkpoint is read as usual.
+   * Says, before its first checkpoint, that a folder is a fresh checkout.
+   *
+   * @param at a time read from its file system, before which nobody else wrote there
+   */
+  void checkedOut(Path folder, Instant at);
+
+  /**
+   * As {@link Checkpoints#hook}, for a session whose edits are taken back. Its turn waits until a
+   * fresh checkout has been listed, and not until it has been read. A file that it changes before
+   * that is read is uncovered in the turn's checkpoint.
+   */
+  TurnHook hookForTurnsThatMayNotEdit();
+
+  /**
+   * As {@link Checkpoints#take}, for a checkout that <b>nobody has edited</b>, of the same commit as
+   * another. A file is not read if the original has it with the same size and mode, and just as it
+   * was {@linkplain #checkedOut checked out}. A folder that has a checkpoint is read as usual.
    */
   CompletableFuture<Checkpoint> takeCopy(Path folder, Path original);
 

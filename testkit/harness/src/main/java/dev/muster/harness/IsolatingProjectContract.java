@@ -167,8 +167,14 @@ public abstract class IsolatingProjectContract extends ProjectContract {
     return new Opened(
         project,
         own,
-        project.isolate(RUN, spec, "a", own.site()),
-        project.isolate(RUN, spec, "b", own.site()));
+        isolated(project, "a", own),
+        isolated(project, "b", own));
+  }
+
+  private MergingWorkspace isolated(IsolatingProject project, String member, Workspace own) {
+    MergingWorkspace made = project.isolate(RUN, spec, member, own.site());
+    made.writeFiles();
+    return made;
   }
 
   private Snapshot saved(Workspace workspace, String file, String content) {

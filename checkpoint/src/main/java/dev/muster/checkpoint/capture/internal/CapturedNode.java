@@ -43,11 +43,16 @@ final class CapturedNode {
   /** Whether there is a file or link here, or under here, that is not ignored. */
   final boolean isIncluded;
 
+  /** Whether it is a file that nobody had written since its folder was checked out. */
+  private final boolean asCheckedOut;
+
   CapturedNode(String name, PathContent entry) {
-    this(name, entry, 0, (FileStat) null);
+    this(name, entry, 0, null, false);
   }
 
-  CapturedNode(String name, PathContent entry, long statHash, @Nullable FileStat stat) {
+  CapturedNode(
+      String name, PathContent entry, long statHash, @Nullable FileStat stat, boolean asCheckedOut) {
+    this.asCheckedOut = asCheckedOut;
     this.hardLinks = stat != null && stat.linked() ? 1 : 0;
     this.name = name;
     this.entry = entry;
@@ -67,16 +72,31 @@ final class CapturedNode {
   }
 
   CapturedNode(String name, PathContent entry, long statHash, List<CapturedNode> children) {
+    this.asCheckedOut = false;
     this.name = name;
     this.entry = entry;
     this.statHash = statHash;
     this.children = List.copyOf(children);
-    this.entries = 1 + children.stream().mapToInt(child -> child.entries).sum();
-    this.bytes = children.stream().mapToLong(child -> child.bytes).sum();
-    this.skipped = children.stream().mapToInt(child -> child.skipped).sum();
-    this.hardLinks = children.stream().mapToInt(child -> child.hardLinks).sum();
-    this.uncovered = children.stream().mapToInt(child -> child.uncovered).sum();
-    this.isIncluded = children.stream().anyMatch(child -> child.isIncluded);
+    int entries = 1;
+    long bytes = 0;
+    int skipped = 0;
+    int hardLinks = 0;
+    int uncovered = 0;
+    boolean isIncluded = false;
+    for (CapturedNode child : children) {
+      entries += child.entries;
+      bytes += child.bytes;
+      skipped += child.skipped;
+      hardLinks += child.hardLinks;
+      uncovered += child.uncovered;
+      isIncluded |= child.isIncluded;
+    }
+    this.entries = entries;
+    this.bytes = bytes;
+    this.skipped = skipped;
+    this.hardLinks = hardLinks;
+    this.uncovered = uncovered;
+    this.isIncluded = isIncluded;
   }
 
   /** A stored snapshot, with no stat hashes. */
@@ -95,9 +115,9 @@ final class CapturedNode {
     return Hashes.mix(stat.stamp(), id.a()) | 1;
   }
 
-  /** Whether a file with this stat could be a copy of this one. */
+  /** Whether a file with this stat, in a fresh checkout of the same commit, holds the same. */
   boolean matchesCopy(FileStat stat) {
-    return entry.kind() == stat.kind()
+    return asCheckedOut && entry.kind() == stat.kind()
         && entry.mode() == stat.mode()
         && bytes == stat.size()
         && hardLinks == 0

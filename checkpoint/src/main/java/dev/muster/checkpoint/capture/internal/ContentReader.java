@@ -1,5 +1,7 @@
 package dev.muster.checkpoint.capture.internal;
 
+import dev.muster.core.machine.internal.Immutable;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -31,10 +33,37 @@ public record ContentReader(
   private static final int TASK_BYTES = 512 * 1024;
   private static final int TASK_FILES = 256;
 
+  /** Less than this is read too quickly to be worth going on without. */
+  private static final int LEAST_READ_LATE = 4 * 1024 * 1024;
+
+  /**
+   * @param mayGoOn if present, it is run once the files that are left are all as they were checked
+   *     out, provided that there are many. One that then changes before it is read is uncovered.
+   */
+  void readAll(
+      List<UnreadFile> files, ObjectBatch batch, Executor executor, Optional<Runnable> mayGoOn) {
+    Count count = new Count(new AtomicLong(), files.size());
+    List<UnreadFile> late =
+        mayGoOn.isEmpty() ? List.of() : files.stream().filter(UnreadFile::asCheckedOut).toList();
+    if (late.stream().mapToLong(file -> file.stat().size()).sum() < LEAST_READ_LATE) {
+      readAll(files, batch, executor, count, false);
+      return;
+    }
+    readAll(Immutable.without(files, UnreadFile::asCheckedOut), batch, executor, count, false);
+    mayGoOn.orElseThrow().run();
+    readAll(late, batch, executor, count, true);
+  }
+
+  private record Count(AtomicLong done, long total) {}
+
   /** A few files go to the caller's batch; more are shared out. */
-  void readAll(List<UnreadFile> files, ObjectBatch callersBatch, Executor executor) {
+  private void readAll(
+      List<UnreadFile> files,
+      ObjectBatch callersBatch,
+      Executor executor,
+      Count count,
+      boolean late) {
     ParallelTasks tasks = new ParallelTasks(executor, 1);
-    AtomicLong done = new AtomicLong();
     int from = 0;
     long bytes = 0;
     for (int i = 0; i < files.size(); i++) {
@@ -44,7 +73,7 @@ public record ContentReader(
         tasks.add(
             () -> {
               ObjectBatch batch = new ObjectBatch(store::put);
-              read(part, batch, done, files.size());
+              read(part, batch, count, late);
               batch.flush();
             });
         from = i + 1;
@@ -52,28 +81,33 @@ public record ContentReader(
       }
     }
     tasks.awaitAll();
-    read(files.subList(from, files.size()), callersBatch, done, files.size());
+    read(files.subList(from, files.size()), callersBatch, count, late);
   }
 
-  private void read(List<UnreadFile> files, ObjectBatch batch, AtomicLong done, long total) {
+  private void read(List<UnreadFile> files, ObjectBatch batch, Count count, boolean late) {
     for (UnreadFile file : files) {
       monitor.checkCancelled();
-      file.pending().node = read(file, batch);
+      file.pending().node = read(file, batch, late);
       monitor.progress(
-          root, CheckpointEvent.Stage.READING, done.incrementAndGet(), OptionalLong.of(total));
+          root, CheckpointEvent.Stage.READING, count.done().incrementAndGet(), OptionalLong.of(count.total()));
     }
   }
 
-  private @Nullable CapturedNode read(UnreadFile file, ObjectBatch batch) {
+  private @Nullable CapturedNode read(UnreadFile file, ObjectBatch batch, boolean late) {
     String name = file.pending().name;
     FileStat stat = file.stat();
     byte[] content;
+    boolean asCheckedOut;
     try {
       content = content(file.file(), stat, fileLimit);
+      asCheckedOut = file.asCheckedOut() && FileStat.of(file.file()).equals(stat);
     } catch (NoSuchFileException gone) {
-      return null;
+      return late ? file.uncovered(Kind.UNREADABLE) : null;
     } catch (IOException e) {
       monitor.checkCancelled();
+      return file.uncovered(Kind.UNREADABLE);
+    }
+    if (late && !asCheckedOut) {
       return file.uncovered(Kind.UNREADABLE);
     }
     if (content.length > fileLimit) {
@@ -87,7 +121,7 @@ public record ContentReader(
       batch.add(id, content);
     }
     long statHash = file.statIsReliable() ? CapturedNode.statHash(stat, id) : 0;
-    return new CapturedNode(name, new PathContent(stat.kind(), stat.mode(), id), statHash, stat);
+    return new CapturedNode(name, new PathContent(stat.kind(), stat.mode(), id), statHash, stat, asCheckedOut);
   }
 
   /** A copy that was edited is still one while it has a secret line. */

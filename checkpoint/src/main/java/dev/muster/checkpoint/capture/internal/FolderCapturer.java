@@ -56,6 +56,7 @@ public final class FolderCapturer implements AutoCloseable {
   private long lastStoreVersion = NEVER;
 
   private long filesRead;
+  private long checkedOutAt = Long.MIN_VALUE;
 
   public FolderCapturer(
       Path root,
@@ -78,6 +79,20 @@ public final class FolderCapturer implements AutoCloseable {
     return secrets;
   }
 
+  /**
+   * Says that whatever last changed before this time is as a checkout wrote it.
+   *
+   * @param millis read from the folder's file system, whose clock can differ from ours
+   */
+  public void checkedOutAt(long millis) {
+    checkedOutAt = millis;
+  }
+
+  /** Empty before the first capture. */
+  public Optional<Capture> last() {
+    return Optional.ofNullable(last);
+  }
+
   /** Makes the next capture compare every path's stat, since a write need not raise an event. */
   public void scanNext() {
     scanNext = true;
@@ -94,8 +109,10 @@ public final class FolderCapturer implements AutoCloseable {
    *
    * @param stored its latest snapshot in the store, to start from if this is the first capture
    * @param sweeps goes up whenever the store may have dropped objects
+   * @param mayGoOn as in {@link ContentReader#readAll}
    */
-  public Capture capture(Optional<ObjectId> stored, long sweeps, ProgressMonitor monitor) {
+  public Capture capture(
+      Optional<ObjectId> stored, long sweeps, ProgressMonitor monitor, Optional<Runnable> mayGoOn) {
     if (last == null) {
       stored.ifPresent(this::load);
     }
@@ -107,17 +124,18 @@ public final class FolderCapturer implements AutoCloseable {
         lastRoot(),
         (node, stat) -> hasSameStat(node, stat) && !readAnyway.test(stat),
         sweeps,
-        monitor);
+        monitor,
+        mayGoOn);
   }
 
   private boolean isSmall() {
     return last != null && last.root.entries <= settings.alwaysScanned();
   }
 
-  /** Captures a folder, taking each file that has an original's size and mode to be the same. */
+  /** Captures a fresh checkout, and reads no file that another of its commit was read for. */
   public Capture captureCopy(Capture original, long sweeps, ProgressMonitor monitor) {
     lastStoreVersion = NEVER;
-    return capture(original.root, CapturedNode::matchesCopy, sweeps, monitor);
+    return capture(original.root, CapturedNode::matchesCopy, sweeps, monitor, Optional.empty());
   }
 
   /**
@@ -127,10 +145,12 @@ public final class FolderCapturer implements AutoCloseable {
       @Nullable CapturedNode previous,
       BiPredicate<CapturedNode, FileStat> same,
       long sweeps,
-      ProgressMonitor monitor) {
+      ProgressMonitor monitor,
+      Optional<Runnable> mayGoOn) {
     long storeVersion = sweeps + snapshots.faults();
     ChangeFeed.Changes changes = feed.take();
     DirtyPaths dirty = new DirtyPaths();
+    dirty.eventsLost = changes.everything();
     dirty.deep =
         scanNext
             || isSmall()
@@ -155,11 +175,11 @@ public final class FolderCapturer implements AutoCloseable {
     // A write raises an event for just one of a file's names.
     Set<String> linked = last == null || dirty.deep ? Set.of() : last.hardLinks();
     linked.forEach(path -> dirty.add(path, false));
-    Capture capture = scanAndRead(previous, dirty, same, storeVersion == lastStoreVersion, monitor);
+    Capture capture = scanAndRead(previous, dirty, same, storeVersion == lastStoreVersion, monitor, mayGoOn.filter(any -> dirty.deep));
     if (!dirty.deep && !linked.containsAll(capture.hardLinks())) {
       DirtyPaths all = new DirtyPaths();
       all.deep = true;
-      capture = scanAndRead(capture.root, all, same, true, monitor);
+      capture = scanAndRead(capture.root, all, same, true, monitor, Optional.empty());
     }
     lastStoreVersion = storeVersion;
     scanNext = false;
@@ -176,7 +196,7 @@ public final class FolderCapturer implements AutoCloseable {
   public Capture reread(Collection<String> paths, Set<String> forced, ProgressMonitor monitor) {
     DirtyPaths dirty = new DirtyPaths();
     paths.forEach(path -> dirty.add(path, forced.contains(path)).reread = true);
-    return scanAndRead(lastRoot(), dirty, this::hasSameStat, true, monitor);
+    return scanAndRead(lastRoot(), dirty, this::hasSameStat, true, monitor, Optional.empty());
   }
 
   private @Nullable CapturedNode lastRoot() {
@@ -188,19 +208,20 @@ public final class FolderCapturer implements AutoCloseable {
       DirtyPaths dirty,
       BiPredicate<CapturedNode, FileStat> same,
       boolean storeIntact,
-      ProgressMonitor monitor) {
+      ProgressMonitor monitor,
+      Optional<Runnable> mayGoOn) {
     BiPredicate<CapturedNode, FileStat> unchanged =
         (node, stat) -> same.test(node, stat) && (storeIntact || store.has(node.entry.id()));
     try {
       PendingNode top = new PendingNode("", previous);
       List<FolderScanner.UnreadFile> unread =
           new FolderScanner(
-                  root, settings, feed, repositories, secrets, unchanged, monitor, executor)
+                  root, settings, feed, repositories, secrets, unchanged, checkedOutAt, monitor, executor)
               .scan(top, dirty, afterTurn);
       filesRead += unread.size();
       ObjectBatch batch = new ObjectBatch(store::put);
       new ContentReader(root, settings.fileBytes(), store, secrets, monitor)
-          .readAll(unread, batch, executor);
+          .readAll(unread, batch, executor, mayGoOn);
       CapturedNode node = requireNonNull(top.toNode(store, batch, storeIntact));
       batch.flush();
 

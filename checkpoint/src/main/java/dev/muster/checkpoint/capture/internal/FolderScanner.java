@@ -54,6 +54,7 @@ final class FolderScanner {
   private static final long RECENT_MILLIS = 3000;
 
   private final long recentSince;
+  private final long checkedOutAt;
   private final Path root;
   private final CaptureSettings settings;
   private final ChangeFeed feed;
@@ -73,13 +74,20 @@ final class FolderScanner {
   /** The identities of what the last capture kept out, by which it is known under a new name. */
   private final Set<Long> identities = new HashSet<>();
 
-  /** A file or link whose content is wanted. */
+  private boolean coverAll;
+
+  /**
+   * A file or link whose content is wanted.
+   *
+   * @param asCheckedOut whether nobody had written it since its folder was checked out
+   */
   record UnreadFile(
       PendingNode pending,
       Path file,
       String path,
       FileStat stat,
       boolean statIsReliable,
+      boolean asCheckedOut,
       FolderIgnoreRules ignores) {
     /** Whether it was captured before, or git tracks it. */
     boolean isKnown() {
@@ -106,7 +114,10 @@ final class FolderScanner {
       boolean isOutput,
       int depth) {}
 
-  /** The test says whether a file's stat shows it to be as it was captured. */
+  /**
+   * @param unchanged says whether a file's stat shows it to be as it was captured
+   * @param checkedOutAt as in {@link FolderCapturer#checkedOutAt}
+   */
   FolderScanner(
       Path root,
       CaptureSettings settings,
@@ -114,12 +125,15 @@ final class FolderScanner {
       FolderRepositories repositories,
       FolderSecrets secrets,
       BiPredicate<CapturedNode, FileStat> unchanged,
+      long checkedOutAt,
       ProgressMonitor monitor,
       Executor executor) {
     this.secrets = secrets;
     this.root = root;
     this.settings = settings;
-    this.recentSince = settings.fileTime().getAsLong() - RECENT_MILLIS;
+    // The file system's clock has been seen at the checkout's end, so a later write has a later time.
+    this.recentSince = Math.max(settings.fileTime().getAsLong() - RECENT_MILLIS, checkedOutAt);
+    this.checkedOutAt = checkedOutAt;
     this.feed = feed;
     this.repositories = repositories;
     this.unchanged = unchanged;
@@ -132,6 +146,7 @@ final class FolderScanner {
    * is left to read, a folder's files together.
    */
   List<UnreadFile> scan(PendingNode top, DirtyPaths dirty, boolean afterTurn) {
+    coverAll = dirty.eventsLost;
     if (top.previous != null) {
       for (PathContent entry : new Capture(top.previous).uncoveredContents().values()) {
         if (entry.kind() == Kind.IGNORED || entry.kind() == Kind.SECRET) {
@@ -161,10 +176,16 @@ final class FolderScanner {
             || visit.dirty().changesRules()
             || previous == null
             || !previous.entry.isFolder();
-    if (deep) {
+    // A folder's stat changes with its names, so an unchanged one need not be listed or covered.
+    boolean sameNames =
+        previous != null
+            && previous.statHash != 0
+            && previous.statHash == visit.pending().statHash
+            && !visit.dirty().reread;
+    if (coverAll || (!sameNames && (deep || visit.depth() > 0))) {
       feed.cover(visit.path());
     }
-    List<PendingNode> children = entries(visit);
+    List<PendingNode> children = sameNames ? visit.pending().previousEntries() : entries(visit);
     if (children == null) {
       return;
     }
@@ -193,18 +214,28 @@ final class FolderScanner {
     List<UnreadFile> files = new ArrayList<>();
     long counted = 0;
     long size = 0;
+    int looked = 0;
     for (PendingNode child : children) {
       if (deep || child.previous == null || here.dirty().children.containsKey(child.name)) {
         size += examine(here, child, files);
         counted++;
+        looked++;
       } else {
         child.node = child.previous;
         counted += child.node.entries;
         size += child.node.bytes;
       }
     }
+    monitor.progress(
+        root,
+        CheckpointEvent.Stage.LISTING,
+        examined.getAndAdd(looked),
+        looked,
+        OptionalLong.empty());
     visit.pending().children = children;
-    unread.addAll(files);
+    if (!files.isEmpty()) {
+      unread.addAll(files);
+    }
     if (entries.addAndGet(counted) > settings.entries()) {
       throw tooManyEntries();
     }
@@ -226,14 +257,6 @@ final class FolderScanner {
   private @Nullable List<PendingNode> entries(Visit visit) {
     CapturedNode previous = visit.pending().previous;
     List<PendingNode> entries = new ArrayList<>();
-    // A folder's stat changes with its names, so an unchanged one need not be read.
-    if (previous != null
-        && previous.statHash != 0
-        && previous.statHash == visit.pending().statHash
-        && !visit.dirty().reread) {
-      previous.children.forEach(child -> entries.add(new PendingNode(child.name, child)));
-      return entries;
-    }
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(visit.folder())) {
       for (Path entry : listing) {
         String name = FileNames.text(entry.getFileName());
@@ -263,8 +286,7 @@ final class FolderScanner {
 
   /** Gives the bytes that the entry adds to the snapshot. */
   private long examine(Visit in, PendingNode pending, List<UnreadFile> files) {
-    monitor.progress(
-        root, CheckpointEvent.Stage.LISTING, examined.incrementAndGet(), OptionalLong.empty());
+    
     if (RelativePaths.isVersionControl(pending.name)) {
       pending.leaveUncovered(PathContent.of(Kind.GIT));
       return 0;
@@ -329,13 +351,20 @@ final class FolderScanner {
           || !unchanged.test(known, stat)) {
         files.add(
             new UnreadFile(
-                pending, file, path, stat, stat.changedAt() < recentSince, in.ignores()));
+                pending,
+                file,
+                path,
+                stat,
+                stat.changedAt() < recentSince,
+                stat.changedAt() < checkedOutAt,
+                in.ignores()));
       } else {
+        long statHash =
+            stat.changedAt() < recentSince ? CapturedNode.statHash(stat, known.entry.id()) : 0;
         pending.node =
-            known.statHash != 0 || stat.changedAt() >= recentSince
+            statHash == known.statHash
                 ? known
-                : new CapturedNode(
-                    known.name, known.entry, CapturedNode.statHash(stat, known.entry.id()), stat);
+                : new CapturedNode(known.name, known.entry, statHash, stat, false);
       }
       return stat.size();
     }

@@ -1,5 +1,7 @@
 package dev.muster.checkpoint.capture.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.internal.Hashes;
@@ -34,6 +36,16 @@ final class PendingNode {
 
   boolean wasIncluded() {
     return previous != null && previous.isIncluded;
+  }
+
+  /** The entries of a folder that has the names that it had. */
+  List<PendingNode> previousEntries() {
+    List<CapturedNode> known = requireNonNull(previous).children;
+    List<PendingNode> entries = new ArrayList<>(known.size());
+    for (CapturedNode child : known) {
+      entries.add(new PendingNode(child.name, child));
+    }
+    return entries;
   }
 
   /** Keeps the previous node if that says the same, so that its folder counts as unchanged. */

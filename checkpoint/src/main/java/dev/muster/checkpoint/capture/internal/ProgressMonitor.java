@@ -34,7 +34,13 @@ public final class ProgressMonitor {
 
   /** Publishes each thousandth item. */
   public void progress(Path folder, CheckpointEvent.Stage stage, long done, OptionalLong total) {
-    if (done % EVERY == 0) {
+    progress(folder, stage, done - 1, 1, total);
+  }
+
+  /** The same, for several items after those that were done before. */
+  void progress(
+      Path folder, CheckpointEvent.Stage stage, long before, int more, OptionalLong total) {
+    for (long done = (before / EVERY + 1) * EVERY; done <= before + more; done += EVERY) {
       publish(new CheckpointEvent.Progress(folder, stage, done, total));
     }
   }

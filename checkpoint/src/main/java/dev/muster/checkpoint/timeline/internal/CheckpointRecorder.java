@@ -1,5 +1,6 @@
 package dev.muster.checkpoint.timeline.internal;
 
+import java.time.Instant;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
@@ -55,6 +56,9 @@ public final class CheckpointRecorder {
   /** The rules for secrets that runs gave, by folder, until a checkpoint has stored them. */
   private final Map<String, Secrets> unstoredSecrets = new ConcurrentHashMap<>();
 
+  /** When runs' worktrees were checked out, until their first capture. */
+  private final Map<String, Instant> checkouts = new ConcurrentHashMap<>();
+
   public CheckpointRecorder(
       Engine engine,
       Timelines timelines,
@@ -86,11 +90,11 @@ public final class CheckpointRecorder {
     return take(FolderNames.of(path), Optional.empty(), Optional.empty(), monitor);
   }
 
-  /** If the copy has no checkpoint yet, its files are taken to hold what the original's do. */
+  /** The original may be in a turn by now, so it is captured only if it never was. */
   public CompletableFuture<Checkpoint> takeCopy(Path path, Path original, ProgressMonitor monitor) {
     String copy = FolderNames.of(path);
     return locks
-        .withLock(FolderNames.of(original), monitor, folder -> completedFuture(capture(folder)))
+        .withLock(FolderNames.of(original), monitor, folder -> completedFuture(folder.capturer().last().orElseGet(() -> capture(folder))))
         .thenCompose(captured -> take(copy, Optional.empty(), Optional.of(captured), monitor));
   }
 
@@ -128,25 +132,43 @@ public final class CheckpointRecorder {
               Owner owner =
                   new Owner(session, Optional.empty(), outline.map(Conversations.Outline::mark));
               return afterEditorSaves(
-                  folder, () -> record(folder, engine.newId(), owner, original));
+                  folder, () -> record(folder, engine.newId(), owner, original, Optional.empty()));
             });
   }
 
-  /** Takes the checkpoint at the start of a turn. */
-  public CompletableFuture<?> beginTurn(TurnHook.Context context, ProgressMonitor monitor) {
+  /**
+   * Takes the checkpoint at the start of a turn.
+   *
+   * @param mayGoOn present for a turn that may not edit. It is completed if the turn can begin while
+   *     a fresh checkout is still being read; a failure after that is given at the turn's end.
+   */
+  public CompletableFuture<?> beginTurn(
+      TurnHook.Context context, ProgressMonitor monitor, Optional<CompletableFuture<Void>> mayGoOn) {
     renamed.follow(context.folder(), monitor);
     RunningTurn turn = turns.add(context, false);
-    return locks.withLock(
-        turn.folder,
-        monitor,
-        folder ->
-            afterEditorSaves(
-                folder,
-                () -> {
-                  Optional<Integer> lock = Optional.of(turn.acquireLock(context.turn()));
-                  Owner owner = new Owner(Optional.of(context.session()), lock, Optional.empty());
-                  return record(folder, context.turn(), owner, Optional.empty());
-                }));
+    CompletableFuture<Taken> taken =
+        locks.withLock(
+            turn.folder,
+            monitor,
+            folder ->
+                afterEditorSaves(
+                    folder,
+                    () -> {
+                      if (mayGoOn.filter(CompletableFuture::isDone).isPresent()) {
+                        throw new MusterException("the snapshot store was cleaned meanwhile");
+                      }
+                      Optional<Integer> lock = Optional.of(turn.acquireLock(context.turn()));
+                      Owner owner =
+                          new Owner(Optional.of(context.session()), lock, Optional.empty());
+                      return record(
+                          folder,
+                          context.turn(),
+                          owner,
+                          Optional.empty(),
+                          mayGoOn.map(early -> () -> early.complete(null)));
+                    }));
+    mayGoOn.ifPresent(early -> early.thenRun(() -> turn.lateCheckpoint = taken));
+    return taken;
   }
 
   /**
@@ -170,7 +192,10 @@ public final class CheckpointRecorder {
         .thenRun(() -> turn.ifPresent(RunningTurn::end))
         .thenCompose(ended -> last.get())
         .whenComplete((done, failure) -> turn.ifPresent(turns::remove))
-        .thenCompose(done -> recorded);
+        .thenCompose(
+            done ->
+                CompletableFuture.allOf(
+                    turn.<CompletableFuture<?>>map(known -> known.lateCheckpoint).orElse(recorded), recorded));
   }
 
   /**
@@ -250,9 +275,9 @@ public final class CheckpointRecorder {
     return CompletableFuture.allOf();
   }
 
-  private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original) {
+  private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original, Optional<Runnable> mayGoOn) {
     Secrets secrets = unstoredSecrets.getOrDefault(folder.name(), Secrets.NONE);
-    Taken taken = newCheckpoint(folder, id, owner, capture(folder, original));
+    Taken taken = newCheckpoint(folder, id, owner, capture(folder, original, mayGoOn));
     timelines.append(taken, folder);
     unstoredSecrets.remove(folder.name(), secrets);
     return taken;
@@ -265,11 +290,13 @@ public final class CheckpointRecorder {
 
   /** Stores the folder's content, and adds nothing to its timeline. */
   public Capture capture(LockedFolder folder) {
-    return capture(folder, Optional.empty());
+    return capture(folder, Optional.empty(), Optional.empty());
   }
 
-  private Capture capture(LockedFolder folder, Optional<Capture> original) {
+  private Capture capture(LockedFolder folder, Optional<Capture> original, Optional<Runnable> mayGoOn) {
     FolderCapturer capturer = folder.capturer();
+    Optional.ofNullable(checkouts.remove(folder.name()))
+        .ifPresent(at -> capturer.checkedOutAt(at.toEpochMilli()));
     Timeline timeline = timelines.of(folder.name());
     timeline.secrets().ifPresent(capturer.secrets()::read);
     Optional.ofNullable(unstoredSecrets.get(folder.name())).ifPresent(capturer.secrets()::add);
@@ -278,7 +305,7 @@ public final class CheckpointRecorder {
     try {
       return latest.isEmpty() && original.isPresent()
           ? capturer.captureCopy(original.get(), folder.sweeps(), folder.monitor())
-          : capturer.capture(latest, folder.sweeps(), folder.monitor());
+          : capturer.capture(latest, folder.sweeps(), folder.monitor(), mayGoOn);
     } catch (RuntimeException e) {
       if (capturer.filesRead() > readBefore) {
         cleaner.cleanAfterNextCheckpoint();
@@ -336,6 +363,11 @@ public final class CheckpointRecorder {
   /** Keeps these out of the folder's snapshots from its next one on. It need not exist yet. */
   public void addSecrets(Path folder, Secrets secrets) {
     unstoredSecrets.merge(FileNames.text(PortableFiles.real(folder)), secrets, Secrets::plus);
+  }
+
+  /** As {@link FolderCapturer#checkedOutAt}. */
+  public void checkedOut(Path folder, Instant at) {
+    checkouts.put(FileNames.text(PortableFiles.real(folder)), at);
   }
 
   /** Makes the next capture of a folder read every file. */

@@ -42,6 +42,9 @@ final class RunningTurn {
   /** Completes when our hook is done with it. */
   final CompletableFuture<Void> over = new CompletableFuture<>();
 
+  /** Its checkpoint, if the turn began without waiting for that. */
+  volatile CompletableFuture<?> lateCheckpoint = CompletableFuture.allOf();
+
   private final SnapshotStore store;
   private final TurnAnnouncements announcements;
 

@@ -30,9 +30,14 @@ import java.util.TreeMap;
  *
  * @param copies the folder of those copies
  * @param stamps of each path that the index does not stand for; empty if there was no file
+ * @param matchedIndex whether the index stood for every file that was not ignored
  */
 record Baseline(
-    FolderListing listing, Path copies, Map<String, String> stamps, Optional<HeadPosition> head) {
+    FolderListing listing,
+    Path copies,
+    Map<String, String> stamps,
+    Optional<HeadPosition> head,
+    boolean matchedIndex) {
   private static final long MAX_BYTES = 128 * 1024 * 1024;
 
   /**
@@ -46,7 +51,8 @@ record Baseline(
   static Baseline take(FolderListing listing, Path copies) throws IOException {
     Map<String, String> stamps = new LinkedHashMap<>();
     long room = MAX_BYTES;
-    for (Entry entry : listing.entries()) {
+    List<Entry> entries = listing.entries();
+    for (Entry entry : entries) {
       Path file = listing.file(entry.path());
       Optional<FileStamp> stamp = stamp(listing, entry.path());
       stamps.put(entry.path(), text(stamp));
@@ -62,7 +68,7 @@ record Baseline(
         }
       }
     }
-    return new Baseline(listing, copies, stamps, listing.git().flatMap(HeadPosition::of));
+    return new Baseline(listing, copies, stamps, listing.git().flatMap(HeadPosition::of), entries.stream().allMatch(entry -> entry.status() == Status.IGNORED));
   }
 
   /**

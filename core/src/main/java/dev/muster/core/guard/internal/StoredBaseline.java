@@ -80,7 +80,7 @@ record StoredBaseline(Path home) {
             listing,
             home.resolve("copies"),
             stamps,
-            HeadPosition.parse(stored.getProperty("head", ""))));
+            HeadPosition.parse(stored.getProperty("head", "")), false));
   }
 
   /**
@@ -125,7 +125,7 @@ record StoredBaseline(Path home) {
   /** It names the git folder outright, since an agent can remove or rewrite a {@code .git} file. */
   private FolderListing listing(Path root, Optional<Path> gitFolder) {
     return new FolderListing(
-        root, gitFolder.map(found -> Git.find(root).withWorkTree(found, root).withIndex(index())));
+        root, gitFolder.map(found -> Git.findAgain(root).withWorkTree(found, root).withIndex(index())));
   }
 
   private static Optional<Path> workTree(Path folder) {
@@ -138,7 +138,7 @@ record StoredBaseline(Path home) {
         .filter(
             found ->
                 found.equals(folder)
-                    || !Git.find(found)
+                    || !Git.findAgain(found)
                         .attempt("check-ignore", "--quiet", "--", folder.toString())
                         .succeeded());
   }

@@ -1,5 +1,6 @@
 package dev.muster.core.guard.internal;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.internal.TempFolder;
@@ -24,6 +25,7 @@ public final class WorktreeCheck implements EditCheck {
   private final Path baselines;
   private final Path keptUnder;
   private final boolean commands;
+  private final AtomicBoolean leftAsIndexed = new AtomicBoolean();
   private volatile @Nullable Baseline taken;
 
   /**
@@ -39,6 +41,7 @@ public final class WorktreeCheck implements EditCheck {
 
   @Override
   public Path before(String turn) throws IOException {
+    leftAsIndexed.set(false);
     PortableFiles.deleteQuietly(home(turn));
     Files.move(TempFolder.in(baselines, "new-").path(), home(turn));
     taken = new StoredBaseline(home(turn)).take(folder);
@@ -70,7 +73,17 @@ public final class WorktreeCheck implements EditCheck {
               .plus(dropped);
     }
     PortableFiles.deleteQuietly(home(turn));
+    leftAsIndexed.set(
+        findings.equals(Findings.NONE) && inMemory.filter(Baseline::matchedIndex).isPresent());
     return findings;
+  }
+
+  /**
+   * Whether the last turn was seen to find and to leave every file that is not ignored as git's
+   * index has it. That is said once.
+   */
+  public boolean takeLeftAsIndexed() {
+    return leftAsIndexed.getAndSet(false);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.session.domain.SessionEvent;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -53,6 +54,14 @@ final class LocalEffects implements RunEffects {
   private Optional<CompletableFuture<RunRadar>> radar = Optional.empty();
   private Optional<CleanChecks> clean = Optional.empty();
 
+  /**
+   * The members' workspaces are finished behind the run's first work in its own, and not before
+   * that has begun, which they would slow.
+   */
+  private final CompletableFuture<Void> membersWanted = new CompletableFuture<>();
+
+  private volatile CompletableFuture<Void> membersReady = CompletableFuture.allOf();
+
   private record Running(
       CompletableFuture<Void> stopped, CompletableFuture<RunInput.Answer> answer) {}
 
@@ -72,7 +81,14 @@ final class LocalEffects implements RunEffects {
     this.bindings = bindings;
     this.reviews = store.reviews();
     this.workspaces = new RunWorkspaces(engine, project, run, spec, bindings);
-    this.members = new MemberSessions(store, run, spec, bindings, workspaces::secretsOf, activity);
+    this.members = new MemberSessions(store, run, spec, bindings, workspaces::secretsOf,
+            event -> {
+              if (event instanceof RunEvent.MemberActivity e
+                  && e.event() instanceof SessionEvent.AgentConnected) {
+                membersWanted.complete(null);
+              }
+              activity.accept(event);
+            });
     this.trialGates =
         TrialGates.of(
             spec,
@@ -89,10 +105,41 @@ final class LocalEffects implements RunEffects {
   @Override
   public CompletionStage<RunInput.Answer> perform(RunEffect.Task task) {
     CompletableFuture<Void> stopped = new CompletableFuture<>();
-    CompletableFuture<RunInput.Answer> answer = begin(task, stopped);
+    CompletableFuture<RunInput.Answer> answer = beginWhenReady(task, stopped);
     running.put(task.step(), new Running(stopped, answer));
     return answer.whenCompleteAsync(
         (done, failure) -> running.remove(task.step()), engine.scheduler());
+  }
+
+  private CompletableFuture<RunInput.Answer> beginWhenReady(
+      RunEffect.Task task, CompletableFuture<Void> stopped) {
+    if (membersReady.isDone() && !membersReady.isCompletedExceptionally()) {
+      return begin(task, stopped);
+    }
+    if (!usesOnlyOwnWorkspace(task)) {
+      return membersReady().thenComposeAsync(ready -> begin(task, stopped), engine.scheduler());
+    }
+    if (!(task instanceof RunEffect.TakeTurn)) {
+      membersWanted.complete(null);
+    }
+    return begin(task, stopped);
+  }
+
+  private boolean usesOnlyOwnWorkspace(RunEffect.Task task) {
+    return (task instanceof RunEffect.TakeTurn turn && spec.owner(turn.member()).isEmpty())
+        || (task instanceof RunEffect.RunSetup setup && setup.owner().isEmpty())
+        || (task instanceof RunEffect.SaveWork save && save.owner().isEmpty())
+        || task instanceof RunEffect.CheckGate
+        || task instanceof RunEffect.InspectWork
+        || task instanceof RunEffect.ReadDiff;
+  }
+
+  /** Completes when every workspace that the run has told of has its files. */
+  CompletableFuture<Void> membersReady() {
+    if (!membersReady.isDone()) {
+      membersWanted.complete(null);
+    }
+    return membersReady;
   }
 
   private CompletableFuture<RunInput.Answer> begin(
@@ -130,7 +177,7 @@ final class LocalEffects implements RunEffects {
   private RunInput.Answer inWorkspace(RunEffect.Task task) {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
-      return workspaces.save(e, members::takeEdited);
+      return workspaces.save(e, members::takeEdited, e.member().filter(members::takeChangedNothing).isPresent());
     } else if (task instanceof RunEffect.InspectWork e) {
       return new RunInput.Inspected(
           step, workspaces.own().inspect(spec, e.snapshot(), e.allowed()));
@@ -153,22 +200,25 @@ final class LocalEffects implements RunEffects {
   }
 
   private CompletableFuture<RunInput.Answer> open(long step, CompletableFuture<Void> stopped) {
-    return Retries.run(
-            engine,
-            stopped,
-            () -> workspaces.create(own -> firstCheckpoint(checkpoints -> checkpoints.take(own))))
+    return Retries.run(engine, stopped, workspaces::create)
         .thenComposeAsync(
-            made -> workspaces.discardIfFails(members.tryAgents(workspaces::folder)),
+            made ->
+                workspaces.discardIfFails(members.tryAgents(workspaces.folder(Optional.empty()))),
             engine.scheduler())
-        .thenComposeAsync(tried -> warmUp(), engine.scheduler())
-        .thenCompose(warm -> workspaces.beforeFirstWork())
-        .thenApply(
-            ready ->
-                new RunInput.WorkspaceOpened(
-                    step,
-                    workspaces.own().site(),
-                    workspaces.memberSites(),
-                    workspaces.takeNotices()));
+        .thenCompose(tried -> workspaces.beforeFirstWork(Optional.empty()))
+        .thenApplyAsync(
+            ready -> {
+              findCleanCheckout();
+              if (!spec.isolated().isEmpty()) {
+                membersReady =
+                    membersWanted
+                        .thenCompose(wanted -> workspaces.writeMembersFiles())
+                        .thenRunAsync(this::startRadar, engine.scheduler());
+              }
+              return new RunInput.WorkspaceOpened(
+                  step, workspaces.own().site(), workspaces.memberSites(), workspaces.takeNotices());
+            },
+            engine.scheduler());
   }
 
   /** Sessions first, since opening one ends the agent that the last host left at work. */
@@ -207,35 +257,6 @@ final class LocalEffects implements RunEffects {
         .rewind(task.lastTurns(), workspaces::folder)
         .thenCompose(rewound -> Retries.run(engine, stopped, () -> workspaces.restore(task)))
         .thenApply(restored -> new RunInput.Restored(task.step(), workspaces.takeNotices()));
-  }
-
-  /**
-   * A worktree's first checkpoint looks at every file. For several at once, that could outlast a
-   * turn hook's time limit, so it is done before any turn. They are checkouts of one commit that
-   * nobody has worked in yet, so only the run's own is read. The radar's first scan goes on behind
-   * the first turn. Whatever fails here is reported when it is next needed.
-   */
-  private CompletableFuture<Void> warmUp() {
-    startRadar();
-    findCleanCheckout();
-    Path own = workspaces.folder(Optional.empty());
-    return Futures.allSettled(
-        spec.isolated().stream()
-            .map(workspaces::folder)
-            .map(
-                copy ->
-                    firstCheckpoint(
-                        checkpoints -> RunCheckpoints.of(checkpoints).takeCopy(copy, own)))
-            .toList());
-  }
-
-  private CompletableFuture<?> firstCheckpoint(
-      Function<Checkpoints, CompletableFuture<Checkpoint>> take) {
-    return bindings
-        .checkpoints()
-        .filter(on -> spec.isParallel())
-        .<CompletableFuture<?>>map(checkpoints -> Futures.guard(() -> take.apply(checkpoints)))
-        .orElseGet(CompletableFuture::allOf);
   }
 
   private void findCleanCheckout() {
@@ -383,6 +404,7 @@ final class LocalEffects implements RunEffects {
         Stream.concat(
                 running.values().stream().map(Running::answer),
                 clean.stream().map(CleanChecks::close))
-            .toList());
+            .toList())
+        .thenCompose(settled -> Futures.allSettled(List.of(membersReady())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -139,13 +140,13 @@ final class MemberSessions {
    * model. A team with one agent and model is spared the time, since its first prompt finds that
    * out.
    */
-  CompletableFuture<Void> tryAgents(Function<String, Path> folders) {
+  CompletableFuture<Void> tryAgents(Path folder) {
     Map<List<Object>, SessionOptions> distinct = new LinkedHashMap<>();
     // A reviewer's agent that started there would load the configuration that is to be reviewed.
     if (!spec.team().onlyReviews()) {
       for (Member member : spec.team().speakers()) {
         SessionOptions options =
-            options(member.name(), folders.apply(member.name()), agent -> agent);
+            options(member.name(), folder, agent -> agent);
         distinct.putIfAbsent(List.of(options.agent(), options.model()), options);
       }
     }
@@ -288,6 +289,16 @@ final class MemberSessions {
     return Optional.ofNullable(edited.remove(member)).orElse(Set.of());
   }
 
+  /**
+   * Whether a member's last turn was seen to leave the files as they were saved. A host's hook runs
+   * after that look, and may write. It is said once, on any thread.
+   */
+  boolean takeChangedNothing(String member) {
+    return checks.filter(all -> all.takeLeftAsIndexed(member)).isPresent()
+        && bindings.hooks().isEmpty()
+        && !edited.containsKey(member);
+  }
+
   private SessionOptions options(String name, Path folder) {
     return options(name, folder, agent -> new MaskingAgent(agent, () -> secrets.apply(folder)));
   }
@@ -310,7 +321,11 @@ final class MemberSessions {
     bindings.permissionHandler().ifPresent(options::permissionHandler);
     bindings.hooks().forEach(options::hook);
     // Last, so that what the host's hooks write before the turn is not taken for the agent's.
-    bindings.checkpoints().map(Checkpoints::hook).ifPresent(options::hook);
+    boolean mayEdit = checks.map(all -> all.keepsEdits(member)).orElse(true);
+    bindings
+        .checkpoints()
+        .map(all -> mayEdit ? all.hook() : RunCheckpoints.of(all).hookForTurnsThatMayNotEdit())
+        .ifPresent(options::hook);
     return options.build();
   }
 

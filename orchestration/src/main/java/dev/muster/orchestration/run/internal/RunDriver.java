@@ -139,7 +139,8 @@ final class RunDriver extends AbstractRun
         .scheduler()
         .execute(
             () -> {
-              confirmPause(false);
+              pendingPauses.forEach(pause -> pause.complete(false));
+              pendingPauses.clear();
               driver.take(new RunInput.Resume());
             });
   }
@@ -163,11 +164,6 @@ final class RunDriver extends AbstractRun
       pendingReplies.add(reply);
       driver.take(request);
     }
-  }
-
-  private void confirmPause(boolean paused) {
-    pendingPauses.forEach(pause -> pause.complete(paused));
-    pendingPauses.clear();
   }
 
   /** Cancels the run; or, if it was told to pause and not to cancel, leaves it for a later host. */
@@ -233,7 +229,12 @@ final class RunDriver extends AbstractRun
     } else if (effect instanceof RunEffect.Reply reply) {
       pendingReplies.remove().complete(reply.refusal());
     } else if (effect instanceof RunEffect.ConfirmPause) {
-      confirmPause(true);
+      // The user may now look into any of the workspaces.
+      pendingPauses.removeIf(CompletableFuture::isDone);
+      List<CompletableFuture<Boolean>> asked = List.copyOf(pendingPauses);
+      local
+          .membersReady()
+          .whenComplete((ready, failure) -> asked.forEach(pause -> pause.complete(true)));
     } else if (effect instanceof RunEffect.GiveUp giveUp) {
       driver.abandon();
       refuse(new MusterException("run " + id() + " " + refused + ": " + giveUp.reason()));

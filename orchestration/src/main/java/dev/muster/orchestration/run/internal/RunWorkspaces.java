@@ -1,5 +1,8 @@
 package dev.muster.orchestration.run.internal;
 
+import dev.muster.core.guard.internal.FileStamp;
+import dev.muster.core.engine.internal.Retries;
+import dev.muster.core.internal.Failures;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -120,20 +123,69 @@ final class RunWorkspaces {
         .map(state -> spec.inPlace() ? state.scratch(run) : state.scratchOf(folder));
   }
 
+  /** Makes them all, or none. The members' may have no files until {@link #writeMembersFiles}. */
+  CompletableFuture<Void> create() {
+    return blocking(
+            () -> {
+              add(Optional.empty(), project.open(run, spec));
+              noteCheckedOut(Optional.empty());
+            })
+        .thenCompose(made -> discardIfFails(each(spec.isolated(), this::isolate)));
+  }
+
+  /** A member's workspace could not be finished, though a later host may make it anew. */
+  static final class NotMade extends MusterException {
+    NotMade(Throwable cause) {
+      super("the members' workspaces could not be made: " + Failures.describe(cause), cause);
+    }
+  }
+
   /**
-   * Makes them all, or none.
-   *
-   * @param meanwhile work on the run's own, done while the members' are being made. Its failure is
-   *     passed over.
+   * Finishes the members' workspaces, each with its first checkpoint, which for several at once
+   * could outlast a turn hook's time limit. They are checkouts of the commit that the run's own
+   * began with, so what has been read there is not read again. If a checkpoint fails, that is
+   * reported when it is next needed.
    */
-  CompletableFuture<Void> create(Function<Path, CompletableFuture<?>> meanwhile) {
-    return blocking(() -> add(Optional.empty(), project.open(run, spec)))
+  CompletableFuture<Void> writeMembersFiles() {
+    return Futures.all(spec.isolated().stream().map(Optional::of).map(this::writeFiles).toList())
+        .exceptionallyCompose(
+            failure -> CompletableFuture.failedFuture(new NotMade(Failures.unwrap(failure))));
+  }
+
+  private CompletableFuture<Void> writeFiles(Optional<String> owner) {
+    Runnable write =
+        () -> {
+          merging(owner).writeFiles();
+          noteCheckedOut(owner);
+          keepSecretsOut(folder(owner));
+        };
+    return Retries.run(engine, new CompletableFuture<>(), () -> blocking(write))
         .thenCompose(
-            made ->
-                discardIfFails(
-                    CompletableFuture.allOf(
-                        Futures.allSettled(List.of(meanwhile.apply(folder(Optional.empty())))),
-                        each(spec.isolated(), this::isolate))));
+            written ->
+                Futures.allSettled(
+                    bindings.checkpoints().filter(on -> spec.isParallel()).stream()
+                        .map(RunCheckpoints::of)
+                        .map(
+                            checkpoints ->
+                                Futures.guard(
+                                    () ->
+                                        checkpoints.takeCopy(
+                                            folder(owner), folder(Optional.empty()))))
+                        .toList()))
+        .thenCompose(taken -> beforeFirstWork(owner));
+  }
+
+  /** The scratch folder is the last thing that a checkout changes, and is on the same disk. */
+  private void noteCheckedOut(Optional<String> owner) {
+    Path folder = folder(owner);
+    scratch(folder)
+        .filter(onDisk -> !spec.inPlace())
+        .ifPresent(
+            scratch ->
+                bindings
+                    .checkpoints()
+                    .map(RunCheckpoints::of)
+                    .ifPresent(all -> all.checkedOut(folder, FileStamp.changedAt(scratch))));
   }
 
   private void isolate(String member) {
@@ -156,11 +208,10 @@ final class RunWorkspaces {
                 .thenCompose(CompletableFuture::failedFuture));
   }
 
-  /** The last step after {@link #create}, before anybody is told where they are. */
-  CompletableFuture<Void> beforeFirstWork() {
-    return each(
-        owners(),
-        owner -> {
+  /** The last step of making one. */
+  CompletableFuture<Void> beforeFirstWork(Optional<String> owner) {
+    return blocking(
+        () -> {
           of(owner).beforeFirstWork();
           ignoreCopiedFiles(of(owner));
         });
@@ -212,19 +263,24 @@ final class RunWorkspaces {
    * Blocks.
    *
    * @param edited takes the paths that a member's edit tools have named since its last save
+   * @param unchanged whether it follows a turn that was seen to change no file
    */
-  RunInput.Saved save(RunEffect.SaveWork task, Function<String, Set<String>> edited) {
+  RunInput.Saved save(
+      RunEffect.SaveWork task, Function<String, Set<String>> edited, boolean unchanged) {
     Workspace workspace = of(task.owner());
-    Snapshot saved = workspace.save(task.message(), task.keepsNewFiles());
+    Snapshot saved =
+        unchanged
+            ? workspace.saveUnchanged(task.message())
+            : workspace.save(task.message(), task.keepsNewFiles());
     saved(task.owner(), saved);
     List<String> notices = new ArrayList<>(workspace.takeNotices());
-    if (task.keepsNewFiles()) {
+    if (!task.keepsNewFiles()) {
+      unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
+    } else if (!unchanged) {
       String author = task.member().orElse("someone");
       unsavedWork(workspace)
           .flatMap(work -> work.afterTurn(author, edited.apply(author)))
           .ifPresent(notices::add);
-    } else {
-      unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
     }
     return new RunInput.Saved(task.step(), saved, notices);
   }

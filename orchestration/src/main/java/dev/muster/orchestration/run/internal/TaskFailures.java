@@ -19,7 +19,7 @@ public final class TaskFailures {
   }
 
   private static boolean mayPass(RunEffect.Task task, Throwable failure) {
-    if (failure instanceof Error || Retries.isIoFailure(failure)) {
+    if (failure instanceof Error || failure instanceof RunWorkspaces.NotMade || Retries.isIoFailure(failure)) {
       return true;
     }
     boolean onlyUsesGit =

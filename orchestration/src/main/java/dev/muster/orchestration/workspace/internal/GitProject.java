@@ -299,7 +299,7 @@ public final class GitProject implements IsolatingProject {
   @Override
   public MergingWorkspace isolate(String run, RunSpec spec, String member, Site from) {
     Worktree worktree = worktree(repository(), run, spec, suffix(spec, member));
-    return UncheckedIo.get(() -> worktree.create(commitOf(from.start()), spec));
+    return UncheckedIo.get(() -> worktree.createEmpty(from.start(), spec));
   }
 
   @Override

@@ -22,8 +22,12 @@ final class GitTree implements FileTree {
     this.git = git;
     this.id = id;
     for (GitPath line : git.run("ls-tree", "-r", "-z", "--full-tree", id).paths()) {
-      String[] parts = line.name().split("\t", 2);
-      entries.put(parts[1], parts[0].replaceFirst(" \\w+ ", " "));
+      // A mode of six digits, a type, an object, a tab and the path.
+      String text = line.name();
+      int tab = text.indexOf('\t');
+      entries.put(
+          text.substring(tab + 1),
+          text.substring(0, 6) + text.substring(text.lastIndexOf(' ', tab), tab));
     }
   }
 

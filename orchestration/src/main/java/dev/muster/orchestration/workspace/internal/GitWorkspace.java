@@ -46,7 +46,10 @@ abstract class GitWorkspace implements Workspace {
 
   @Override
   public final synchronized Snapshot save(String message, boolean byMember) {
-    String tree = recorder.record(byMember);
+    return keep(recorder.record(byMember), message);
+  }
+
+  final synchronized Snapshot keep(String tree, String message) {
     latest = store(tree, WorkspaceSecrets.maskMessage(recorder.rule().secrets().rule(), message));
     return latest;
   }
@@ -90,7 +93,8 @@ abstract class GitWorkspace implements Workspace {
               : new EditedChecks(git, index, spec, start, save.state(), allowed)
                   .describe(this::maskKeys),
           same ? List.of() : inspector.conflictMarkers(allowed.keySet()),
-          notOnBranch(),
+          // It only explains why a check fails on the clean checkout.
+          CleanClone.isNeeded(spec) ? notOnBranch() : List.of(),
           save.commit().isPresent());
     }
   }

@@ -40,7 +40,7 @@ public final class InPlaceWorkspace extends GitWorkspace {
     Git git = UserRepository.writingObjectsTo(repository.git(), scratch.resolve("objects"));
     WorkspaceNotes notes = new WorkspaceNotes("", Set.of(), Map.of(), Map.of());
     TreeRecorder recorder = recorder(repository, git, scratch, notes, notices);
-    recorder.begin(repository.gitPath("index"));
+    recorder.begin(repository.gitPath("index"), Set.of());
     Snapshot start = new Snapshot(recorder.recordAsFound(), Optional.empty());
     startCommit(repository.head(), scratch);
     Site site = new Site(repository.root().toString(), Optional.empty(), start);

@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Secrets;
@@ -26,6 +28,7 @@ public final class MemberEditChecks implements AutoCloseable {
   private final Path scratch;
   private final Path keptUnder;
   private final ReadersCheckout readers;
+  private final Map<String, WorktreeCheck> inWorktrees = new ConcurrentHashMap<>();
 
   public MemberEditChecks(ProjectFolders folders, String run, RunSpec spec) {
     Checkouts checkouts = Checkouts.in(folders.state().root());
@@ -36,12 +39,26 @@ public final class MemberEditChecks implements AutoCloseable {
     readers = new ReadersCheckout(checkouts, usersCheckout, scratch, spec);
   }
 
+  private PermissionPolicy policy(Member member) {
+    return spec.permissions(member) == PermissionPolicy.ASK
+        ? member.permissions().orElse(PermissionPolicy.ASK)
+        : spec.permissions(member);
+  }
+
+  /** If not, whatever it changes is taken back. */
+  public boolean keepsEdits(Member member) {
+    return policy(member).mayEdit() && spec.keepsEdits(member);
+  }
+
+  /** As {@link WorktreeCheck#takeLeftAsIndexed}; false for a member that has no such check. */
+  public boolean takeLeftAsIndexed(String member) {
+    WorktreeCheck check = inWorktrees.get(member);
+    return check != null && check.takeLeftAsIndexed();
+  }
+
   public TurnChecks of(Member member, Path folder) {
-    PermissionPolicy policy =
-        spec.permissions(member) == PermissionPolicy.ASK
-            ? member.permissions().orElse(PermissionPolicy.ASK)
-            : spec.permissions(member);
-    boolean keepsEdits = policy.mayEdit() && spec.keepsEdits(member);
+    PermissionPolicy policy = policy(member);
+    boolean keepsEdits = keepsEdits(member);
     boolean commands =
         policy == PermissionPolicy.NO_EDITS
             || policy == PermissionPolicy.WORKSPACE
@@ -51,14 +68,15 @@ public final class MemberEditChecks implements AutoCloseable {
           Optional.of(new SecretDroppingCheck(readers.forMemberIn(folder), scratch)),
           Optional.of(usersCheckout));
     }
+    if (!spec.inPlace() && keepsEdits) {
+      return new TurnChecks(Optional.empty(), Optional.of(usersCheckout));
+    }
     if (!spec.inPlace()) {
+      WorktreeCheck check =
+          new WorktreeCheck(folder, scratch.resolve("baselines"), keptUnder, commands);
+      inWorktrees.put(member.name(), check);
       return new TurnChecks(
-          keepsEdits
-              ? Optional.empty()
-              : Optional.of(
-                  new SecretDroppingCheck(
-                      new WorktreeCheck(folder, scratch.resolve("baselines"), keptUnder, commands),
-                      scratch.resolveSibling(folder.getFileName()))),
+          Optional.of(new SecretDroppingCheck(check, scratch.resolveSibling(folder.getFileName()))),
           Optional.of(usersCheckout));
     }
     // Commands need the installed dependencies, which a copy lacks.

@@ -88,7 +88,8 @@ final class TreeRecorder {
    *
    * @param seed the folder's real index, whose cached file times save reading every file again
    */
-  void begin(Path seed) throws IOException {
+  void begin(Path seed, Set<GitPath> copied) throws IOException {
+    notes = new WorkspaceNotes(notes.link(), copied, Map.of(), Map.of());
     notes.write(scratch);
     if (!index.copyFrom(seed)) {
       git.run("read-tree", "HEAD");
@@ -208,6 +209,11 @@ final class TreeRecorder {
     remember(notes.byProducts(), ignoredNow());
   }
 
+  /** Whether our index holds this tree. */
+  boolean isAt(String tree) {
+    return indexedTree().equals(tree);
+  }
+
   private String indexedTree() {
     indexed = indexed.or(() -> Optional.of(git.run("write-tree").text()));
     return indexed.orElseThrow();
@@ -216,7 +222,7 @@ final class TreeRecorder {
   /** Writes the files in which a tree differs from the last; none, if that would lose a change. */
   boolean checkOut(String tree) {
     boolean done =
-        indexedTree().equals(tree)
+        isAt(tree)
             || git.attempt("read-tree", "-m", "-u", indexedTree(), tree).succeeded();
     indexed = Optional.of(tree).filter(now -> done);
     return done;
@@ -249,6 +255,15 @@ final class TreeRecorder {
   /** Takes the index back to a tree, so that all else in the folder counts as a change. */
   void startFrom(String tree) {
     git.run("read-tree", "--reset", tree);
+  }
+
+  /** Whether another index is, byte for byte, ours. */
+  boolean hasIndexOf(Path other) {
+    try {
+      return Files.mismatch(index.file(), other) < 0;
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   /** Replaces another index with ours, under git's lock for it. False if that could not be done. */

@@ -24,23 +24,26 @@ public record UserRepository(Git git, Path root, String head) {
               + (Files.exists(folder) ? " is not a folder" : " does not exist"));
     }
     Git found = findGit.apply(folder);
-    Git.Output top = found.attempt("rev-parse", "--show-toplevel");
-    if (!top.succeeded()) {
+    Git.Output both =
+        found.attempt("rev-parse", "--show-toplevel", "--verify", "--quiet", "HEAD^{commit}");
+    String text = both.text();
+    if (text.isEmpty()) {
       throw new MusterException(
-          top.errors().contains("not a git repository")
+          both.errors().contains("not a git repository")
               ? folder + " is not a git repository; run 'git init' there and make a commit"
               : folder
                   + " is not a git repository with a work tree that Muster can use: "
-                  + top.errors());
+                  + both.errors());
     }
-    Path root = PortableFiles.real(Path.of(top.text()));
-    Git git = found.in(root);
-    Git.Output head = git.attempt("rev-parse", "--verify", "--quiet", "HEAD^{commit}");
-    if (!head.succeeded()) {
+    if (!both.succeeded()) {
       throw new MusterException(
-          "the repository " + root + " has no commit yet; make one for the team to start from");
+          "the repository "
+              + PortableFiles.real(Path.of(text))
+              + " has no commit yet; make one for the team to start from");
     }
-    return new UserRepository(git, root, head.text());
+    int end = text.lastIndexOf('\n');
+    Path root = PortableFiles.real(Path.of(text.substring(0, end)));
+    return new UserRepository(found.in(root), root, text.substring(end + 1));
   }
 
   /** The same, with its git marked as working for this folder, so that a later host can end it. */

@@ -37,7 +37,7 @@ record UsersWork(UserRepository user, StateLayout state) {
       WorkspaceNotes notes = new WorkspaceNotes(".git", Set.of(), Map.of(), Map.of());
       TreeRecorder recorder =
           new TreeRecorder(user.git(), user.root(), scratch.path(), notes, secrets, notices);
-      UncheckedIo.run(() -> recorder.begin(user.gitPath("index")));
+      UncheckedIo.run(() -> recorder.begin(user.gitPath("index"), Set.of()));
       recorder.startFrom(user.head());
       secrets.add(secrets(recorder.rule().git(), spec));
       String tree = recorder.recordAsFound();

@@ -1,5 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
+import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.GitFiles;
 import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -24,6 +26,8 @@ import java.util.Set;
 
 /** One of our git worktrees, as it is added, made anew, reopened or removed. Every call blocks. */
 final class Worktree {
+  private static final String HALF_MADE = "rebuilding";
+
   final Path folder;
   final String branch;
   final Path scratch;
@@ -36,6 +40,9 @@ final class Worktree {
 
   final UserRepository repository;
   private final Object recordsLock;
+
+  /** Writes the files of one that has been added without them. */
+  private Runnable unwritten = () -> {};
 
   /**
    * @param recordsLock shared by the repository's worktrees, since git fails if it reads another's
@@ -63,14 +70,18 @@ final class Worktree {
     return scratch.resolve("setup-owed");
   }
 
-  /** An empty file, there while a rebuild writes the worktree's files. */
-  private Path rebuildMarker() {
-    return scratch.resolve("rebuilding");
+  /** An empty file, there until the files of a worktree that the run knows of have been written. */
+  private Path halfMadeMarker() {
+    return scratch.resolve(HALF_MADE);
   }
 
-  /** Whether a host died in a rebuild. A save would take the missing files for deleted ones. */
+  /** Whether a host died before it had written the files. A save would take the missing files for deleted ones. */
   boolean isHalfMade() {
-    return Files.exists(rebuildMarker()) && Files.exists(folder);
+    return isHalfMade(folder, scratch);
+  }
+
+  static boolean isHalfMade(Path folder, Path scratch) {
+    return Files.exists(scratch.resolve(HALF_MADE)) && Files.exists(folder);
   }
 
   /**
@@ -79,7 +90,10 @@ final class Worktree {
   record Handle(Git git, Path gitDir) {}
 
   private Handle handle() {
-    Path gitDir = Path.of(user.in(folder).run("rev-parse", "--absolute-git-dir").text());
+    Path gitDir =
+        GitFiles.gitFolder(folder)
+            .map(PortableFiles::real)
+            .orElseThrow(() -> new MusterException(folder + " has lost its .git file"));
     return new Handle(user.in(folder).withWorkTree(gitDir, folder), gitDir);
   }
 
@@ -90,13 +104,24 @@ final class Worktree {
 
   /** Adds it, on a new branch. If that fails, nothing of it is left. */
   WorktreeWorkspace create(String commit, RunSpec spec) throws IOException {
-    Site site = site(commit);
-    // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
-    user.run("update-ref", "-m", "muster: start", ref(), commit, "");
+    WorktreeWorkspace made = createEmpty(site(commit).start(), spec);
     try {
-      return fill(site, site.start(), spec);
-    } catch (IOException | RuntimeException e) {
+      writeFiles();
+      return made;
+    } catch (RuntimeException e) {
       user.attempt("update-ref", "-d", ref(), commit);
+      throw e;
+    }
+  }
+
+  /** The same, but with its files left to {@link WorktreeWorkspace#writeFiles}. */
+  WorktreeWorkspace createEmpty(Snapshot start, RunSpec spec) throws IOException {
+    // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
+    user.run("update-ref", "-m", "muster: start", ref(), commitOf(start), "");
+    try {
+      return add(new Site(folder.toString(), Optional.of(branch), start), start, Optional.empty(), spec);
+    } catch (IOException | RuntimeException e) {
+      user.attempt("update-ref", "-d", ref(), commitOf(start));
       throw e;
     }
   }
@@ -122,37 +147,60 @@ final class Worktree {
     if (!spec.setup().isEmpty()) {
       Files.write(setupMarker(), new byte[0]);
     }
-    Files.write(rebuildMarker(), new byte[0]);
-    try {
-      WorktreeWorkspace made = fill(site, latest, spec);
-      // The branch may have commits that no save has checked, so they count as changes.
-      made.recorder.startFrom(latest.state());
-      return made;
-    } finally {
-      Files.delete(rebuildMarker());
-    }
+    // The branch may have commits that no save has checked, so they count as changes.
+    WorktreeWorkspace made = add(site, latest, Optional.of(latest.state()), spec);
+    writeFiles();
+    return made;
   }
 
-  private WorktreeWorkspace fill(Site site, Snapshot latest, RunSpec spec) throws IOException {
+  /**
+   * @param saved the tree of the last save, if the branch's may be another
+   */
+  private WorktreeWorkspace add(Site site, Snapshot latest, Optional<String> saved, RunSpec spec) throws IOException {
     Files.createDirectories(scratch);
     readyForCleanCheckout(spec);
+    WorkspaceSecrets secrets = WorkspaceSecrets.open(scratch, this::usersSecrets);
+    Files.write(halfMadeMarker(), new byte[0]);
     register(folder);
     try {
       Handle handle = handle();
+      WorkspaceNotes notes = new WorkspaceNotes(readLink(), Set.of(), Map.of(), Map.of());
+      TreeRecorder recorder =
+          new TreeRecorder(handle.git(), folder, scratch, notes, secrets, notices::add);
+      unwritten = () -> UncheckedIo.run(() -> writeFiles(handle, recorder, saved, spec));
+      return new WorktreeWorkspace(this, handle, site, latest, recorder);
+    } catch (IOException | RuntimeException e) {
+      remove();
+      throw e;
+    }
+  }
+
+  /** Does nothing once it has succeeded. */
+  void writeFiles() {
+    unwritten.run();
+    unwritten = () -> {};
+  }
+
+  private void writeFiles(Handle handle, TreeRecorder recorder, Optional<String> saved, RunSpec spec)
+      throws IOException {
+    try {
+      if (Files.notExists(folder)) {
+        register(folder);
+      }
       EncryptedFiles.shareKeys(repository, folder);
       handle.git().run("reset", "--hard", "--quiet", "--no-recurse-submodules");
       Set<GitPath> copied = CopiedFiles.copy(repository, spec.copy(), folder, notices::add);
-      WorkspaceNotes notes = new WorkspaceNotes(readLink(), copied, Map.of(), Map.of());
-      WorkspaceSecrets secrets = WorkspaceSecrets.open(scratch, this::usersSecrets);
-      secrets.add(
-          Secrets.copiedTo(user, repository.root(), copied)
-              .plus(EncryptedFiles.decryptedIn(handle, folder)));
-      TreeRecorder recorder =
-          new TreeRecorder(handle.git(), folder, scratch, notes, secrets, notices::add);
-      recorder.begin(handle.gitDir().resolve("index"));
-      return new WorktreeWorkspace(this, handle, site, latest, recorder);
+      recorder
+          .rule()
+          .secrets()
+          .add(
+              Secrets.copiedTo(user, repository.root(), copied)
+                  .plus(EncryptedFiles.decryptedIn(handle, folder)));
+      recorder.begin(handle.gitDir().resolve("index"), copied);
+      saved.ifPresent(recorder::startFrom);
+      Files.delete(halfMadeMarker());
     } catch (IOException | RuntimeException e) {
-      // No result would name it, and it may hold copied secrets.
+      // It may hold copied secrets, which no note names yet.
       remove();
       throw e;
     }

@@ -97,6 +97,10 @@ record WorktreeCleaner(UserRepository repository, StateLayout state, boolean for
     if (!Files.exists(folder)) {
       return Optional.empty();
     }
+    if (Worktree.isHalfMade(folder, state.scratchOf(folder))) {
+      return Optional.of(
+          "it was left half made, so what it holds cannot be checked; resume the run, or clean by force");
+    }
     if (!Files.isRegularFile(folder.resolve(".git"), NOFOLLOW_LINKS)) {
       return Optional.of("it has lost its .git file, so what it holds cannot be checked");
     }

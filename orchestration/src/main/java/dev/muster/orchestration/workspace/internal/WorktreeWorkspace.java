@@ -61,9 +61,33 @@ final class WorktreeWorkspace extends GitWorkspace
   }
 
   @Override
+  public synchronized void writeFiles() {
+    worktree.writeFiles();
+  }
+
+  @Override
   public synchronized void beforeFirstWork() {
-    recorder.trustIndex();
+    trustIndexes();
     dependencies().afterSetup();
+  }
+
+  /** The files were compared with the worktree's own index, which must therefore be ours. */
+  @Override
+  public synchronized Snapshot saveUnchanged(String message) {
+    if (!recorder.hasIndexOf(gitDir.resolve("index")) || !recorder.isAt(latest.state())) {
+      return save(message, true);
+    }
+    trustIndexes();
+    return keep(latest.state(), message);
+  }
+
+  /** The radar, the check of a turn and the agent's git all start from the worktree's own index. */
+  private void trustIndexes() {
+    boolean same = recorder.hasIndexOf(gitDir.resolve("index"));
+    recorder.trustIndex();
+    if (same) {
+      recorder.copyIndexTo(gitDir.resolve("index"));
+    }
   }
 
   @Override

@@ -13,6 +13,13 @@ import java.util.Optional;
 /** A workspace that exchanges work with the others of its run; see {@link IsolatingProject}. */
 public interface MergingWorkspace extends Workspace {
   /**
+   * Writes the files of a member's new workspace, if {@link IsolatingProject#isolate} has left that
+   * undone. It is the first call but for {@link #site}, and is made while the run's first turn or
+   * check goes on in the run's own workspace. It is repeated if it fails.
+   */
+  default void writeFiles() {}
+
+  /**
    * Merges members' work into the run's workspace, in order. One that conflicts changes nothing.
    *
    * @return what came of each offer

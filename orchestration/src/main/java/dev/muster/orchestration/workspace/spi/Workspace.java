@@ -28,6 +28,14 @@ public interface Workspace {
    */
   Snapshot save(String message, boolean byMember);
 
+  /**
+   * As {@link #save}, after a turn that may not edit and was seen to change no file. By default it
+   * saves all the same.
+   */
+  default Snapshot saveUnchanged(String message) {
+    return save(message, true);
+  }
+
   /** The diff from the start to the last save, cut to about this many characters if it says so. */
   String diff(int limit);
 

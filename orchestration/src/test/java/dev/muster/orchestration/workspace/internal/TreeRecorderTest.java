@@ -47,7 +47,7 @@ class TreeRecorderTest {
             notes,
             WorkspaceSecrets.open(temp, () -> Secrets.NONE),
             notice -> {});
-    recorder.begin(index);
+    recorder.begin(index, Set.of());
     return recorder;
   }
 
