@@ -1,7 +1,5 @@
 package dev.muster.checkpoint;
 
-import java.time.Instant;
-import java.util.Optional;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -26,7 +24,9 @@ import dev.muster.core.turn.domain.Prompt;
 import dev.muster.core.turn.domain.ToolCall;
 import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;

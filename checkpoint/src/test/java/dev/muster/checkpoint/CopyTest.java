@@ -3,7 +3,9 @@ package dev.muster.checkpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.internal.RunCheckpoints;
+import dev.muster.core.guard.internal.FileStamp;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SortedMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +16,24 @@ class CopyTest extends CheckpointFixture {
   private Path original() {
     sh("mkdir src; echo one > src/a; echo two > src/b; ln -s src/a link; cp -a . ../original");
     return top.resolve("original");
+  }
+
+  /** Waits for the file system's clock to pass the time of all that has been written. */
+  private void checkedOut(Path... folders) {
+    sh("touch ../a; until touch ../b; test ../b -nt ../a; do :; done");
+    for (Path folder : folders) {
+      RunCheckpoints.of(checkpoints).checkedOut(folder, FileStamp.changedAt(top.resolve("b")));
+    }
+  }
+
+  private List<Path> foldersRead() {
+    return events.stream()
+        .filter(
+            event ->
+                event instanceof CheckpointEvent.Progress e
+                    && e.stage() == CheckpointEvent.Stage.READING)
+        .map(event -> ((CheckpointEvent.Progress) event).folder())
+        .toList();
   }
 
   @ParameterizedTest
@@ -30,6 +50,7 @@ class CopyTest extends CheckpointFixture {
   void aRewindReturnsTheCopyWithWhatItHadOfItsOwn(String difference) {
     Path original = original();
     sh(difference);
+    checkedOut(original, root);
     SortedMap<String, String> before = contents();
     String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();
 
@@ -40,31 +61,46 @@ class CopyTest extends CheckpointFixture {
   }
 
   @Test
-  void theCopysFilesAreNotRead() {
+  void theCopysFilesAreReadNeitherAtFirstNorAtTheEndOfItsFirstTurn() {
     Path original = original();
-    sh("for n in $(seq 1000); do echo $n > $n; echo $n > ../original/$n; done");
-    time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original));
+    sh("for n in $(seq 5001); do echo $n > $n; echo $n > ../original/$n; done");
+    checkedOut(original, root);
 
-    assertThat(events)
-        .filteredOn(
-            event ->
-                event instanceof CheckpointEvent.Progress e
-                    && e.stage() == CheckpointEvent.Stage.READING)
-        .extracting(event -> ((CheckpointEvent.Progress) event).folder())
-        .containsOnly(original);
+    time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original));
+    turn("true");
+
+    assertThat(foldersRead()).containsOnly(original);
+  }
+
+  @Test
+  void aFileThatWasEditedInTheOriginalIsReadInTheCopy() {
+    Path original = original();
+    checkedOut(original, root);
+    sh("echo ONE > ../original/src/a");
+
+    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();
+    sh("rm src/a");
+    rewind(id);
+
+    assertThat(sh("cat src/a")).isEqualToIgnoringNewLines("one");
   }
 
   @Test
   void anEditOfTheSameSizeJustAfterwardsIsSeen() {
-    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original())).id();
+    Path original = original();
+    checkedOut(original, root);
+    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();
     sh("echo ONE > src/a");
+
     rewind(id);
+
     assertThat(sh("cat src/a")).isEqualToIgnoringNewLines("one");
   }
 
   @Test
   void aFolderThatHasACheckpointIsRead() {
     Path original = original();
+    checkedOut(original, root);
     take();
     sh("echo ONE > src/a");
     String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();

@@ -1,15 +1,19 @@
 package dev.muster.checkpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.checkpoint.capture.internal.Capture;
 import dev.muster.checkpoint.capture.internal.CaptureSettings;
 import dev.muster.checkpoint.capture.internal.FolderCapturer;
 import dev.muster.checkpoint.capture.internal.ProgressMonitor;
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
 import dev.muster.checkpoint.snapshot.domain.PathChange;
+import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.checkpoint.snapshot.internal.Snapshots;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.files.spi.FileEvents;
+import dev.muster.core.guard.internal.FileStamp;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -35,6 +39,8 @@ class FolderCapturerTest {
   private final Path root;
   private long ahead = 60_000;
   private int alwaysScanned;
+  private int fileLimit = 1000;
+  private Optional<Runnable> mayGoOn = Optional.empty();
   private Optional<ObjectId> last = Optional.empty();
 
   FolderCapturerTest(@TempDir Path temporary) throws IOException {
@@ -54,9 +60,9 @@ class FolderCapturerTest {
   private FolderCapturer open() {
     CaptureSettings settings =
         new CaptureSettings(
-            1000,
+            fileLimit,
             10_000,
-            1_000_000,
+            10_000_000,
             Set.of(),
             Map.of(),
             () -> System.currentTimeMillis() + ahead,
@@ -69,7 +75,7 @@ class FolderCapturerTest {
     // The file system's clock must move on, as it would have in the minute that we pretend.
     Folders.sh(root, "touch ../then; until touch ../now; [ ../now -nt ../then ]; do :; done");
     events.clear();
-    ObjectId id = capturer.capture(last, 0, new ProgressMonitor(events::add), Optional.empty()).id();
+    ObjectId id = capturer.capture(last, 0, new ProgressMonitor(events::add), mayGoOn).id();
     List<PathChange> changes = snapshots.diff(last.orElse(id), id);
     last = Optional.of(id);
     return changes.stream().map(PathChange::path).toList();
@@ -133,6 +139,36 @@ class FolderCapturerTest {
       scan(capturer);
       scan(capturer);
       assertThat(readThemAll()).isTrue();
+    }
+  }
+
+  @Test
+  void aCheckoutsFileThatChangesAfterTheTurnHasGoneOnIsUncoveredAndNeverWrong() {
+    fileLimit = 5_000_000;
+    Folders.sh(root, "head -c 4500000 /dev/zero > large");
+    Folders.sh(root, "touch ../then; until touch ../now; [ ../now -nt ../then ]; do :; done");
+    Folders.sh(root, "echo before > by-hook");
+    mayGoOn =
+        Optional.of(() -> Folders.sh(root, "echo 9 > one/a; rm two/a; echo edited > by-hook"));
+    try (FolderCapturer capturer = open()) {
+      capturer.checkedOutAt(FileStamp.changedAt(root.resolveSibling("now")).toEpochMilli());
+
+      scan(capturer);
+
+      Capture taken = capturer.last().orElseThrow();
+      assertThat(taken.skipped()).extracting(Uncovered::path).containsExactly("one/a", "two/a");
+      assertThat(snapshots.bytes(taken.at("by-hook").id())).asString(UTF_8).isEqualTo("before\n");
+      assertThat(taken.at("large").isCovered()).isTrue();
+    }
+  }
+
+  @Test
+  void aTurnWaitsForACheckoutThatIsQuicklyRead() {
+    mayGoOn = Optional.of(() -> Folders.sh(root, "touch ../gone-on"));
+    try (FolderCapturer capturer = open()) {
+      capturer.checkedOutAt(Long.MAX_VALUE);
+      scan(capturer);
+      assertThat(root.resolveSibling("gone-on")).doesNotExist();
     }
   }
 }

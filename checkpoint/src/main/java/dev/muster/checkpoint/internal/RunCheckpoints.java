@@ -1,12 +1,12 @@
 package dev.muster.checkpoint.internal;
 
-import java.time.Instant;
-import dev.muster.core.session.spi.TurnHook;
 import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.apply.internal.ApplyDraft;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.session.spi.TurnHook;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -39,9 +39,9 @@ public interface RunCheckpoints {
   TurnHook hookForTurnsThatMayNotEdit();
 
   /**
-   * As {@link Checkpoints#take}, for a checkout that <b>nobody has edited</b>, of the same commit as
-   * another. A file is not read if the original has it with the same size and mode, and just as it
-   * was {@linkplain #checkedOut checked out}. A folder that has a checkpoint is read as usual.
+   * As {@link Checkpoints#take}, for a checkout that <b>nobody has edited</b>, of the same commit
+   * as another. A file is not read if the original has it with the same size and mode, and just as
+   * it was {@linkplain #checkedOut checked out}. A folder that has a checkpoint is read as usual.
    */
   CompletableFuture<Checkpoint> takeCopy(Path folder, Path original);
 

@@ -164,11 +164,7 @@ public abstract class IsolatingProjectContract extends ProjectContract {
         project().isolating().orElseThrow(() -> new AssertionError("it is no IsolatingProject"));
     project.check(spec);
     MergingWorkspace own = merging(project.open(RUN, spec));
-    return new Opened(
-        project,
-        own,
-        isolated(project, "a", own),
-        isolated(project, "b", own));
+    return new Opened(project, own, isolated(project, "a", own), isolated(project, "b", own));
   }
 
   private MergingWorkspace isolated(IsolatingProject project, String member, Workspace own) {

@@ -24,6 +24,9 @@ final class CapturedNode {
   /** Of a file's stat and id together, or of a folder's stat; 0 if its stat cannot be relied on. */
   final long statHash;
 
+  /** A file's {@link FileStat#shortStamp}; 0 if its stat cannot be relied on. */
+  final long shortStamp;
+
   /** By name. */
   final List<CapturedNode> children;
 
@@ -51,8 +54,13 @@ final class CapturedNode {
   }
 
   CapturedNode(
-      String name, PathContent entry, long statHash, @Nullable FileStat stat, boolean asCheckedOut) {
+      String name,
+      PathContent entry,
+      long statHash,
+      @Nullable FileStat stat,
+      boolean asCheckedOut) {
     this.asCheckedOut = asCheckedOut;
+    this.shortStamp = stat == null || statHash == 0 ? 0 : stat.shortStamp();
     this.hardLinks = stat != null && stat.linked() ? 1 : 0;
     this.name = name;
     this.entry = entry;
@@ -73,6 +81,7 @@ final class CapturedNode {
 
   CapturedNode(String name, PathContent entry, long statHash, List<CapturedNode> children) {
     this.asCheckedOut = false;
+    this.shortStamp = 0;
     this.name = name;
     this.entry = entry;
     this.statHash = statHash;
@@ -117,7 +126,8 @@ final class CapturedNode {
 
   /** Whether a file with this stat, in a fresh checkout of the same commit, holds the same. */
   boolean matchesCopy(FileStat stat) {
-    return asCheckedOut && entry.kind() == stat.kind()
+    return asCheckedOut
+        && entry.kind() == stat.kind()
         && entry.mode() == stat.mode()
         && bytes == stat.size()
         && hardLinks == 0

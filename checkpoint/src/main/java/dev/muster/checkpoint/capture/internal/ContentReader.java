@@ -1,7 +1,5 @@
 package dev.muster.checkpoint.capture.internal;
 
-import dev.muster.core.machine.internal.Immutable;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -15,6 +13,7 @@ import dev.muster.checkpoint.snapshot.internal.Hashes;
 import dev.muster.checkpoint.snapshot.internal.ObjectBatch;
 import dev.muster.checkpoint.snapshot.spi.SnapshotStore;
 import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.machine.internal.Immutable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,6 +21,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -89,7 +89,10 @@ public record ContentReader(
       monitor.checkCancelled();
       file.pending().node = read(file, batch, late);
       monitor.progress(
-          root, CheckpointEvent.Stage.READING, count.done().incrementAndGet(), OptionalLong.of(count.total()));
+          root,
+          CheckpointEvent.Stage.READING,
+          count.done().incrementAndGet(),
+          OptionalLong.of(count.total()));
     }
   }
 
@@ -121,7 +124,8 @@ public record ContentReader(
       batch.add(id, content);
     }
     long statHash = file.statIsReliable() ? CapturedNode.statHash(stat, id) : 0;
-    return new CapturedNode(name, new PathContent(stat.kind(), stat.mode(), id), statHash, stat, asCheckedOut);
+    return new CapturedNode(
+        name, new PathContent(stat.kind(), stat.mode(), id), statHash, stat, asCheckedOut);
   }
 
   /** A copy that was edited is still one while it has a secret line. */

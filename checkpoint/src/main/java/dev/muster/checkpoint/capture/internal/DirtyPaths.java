@@ -14,9 +14,6 @@ final class DirtyPaths {
   /** Everything under it is to be scanned. */
   boolean deep;
 
-  /** Of the top: the feed cannot say what has changed, and may have lost its watches. */
-  boolean eventsLost;
-
   /** It is to be read even if its stat is unchanged. */
   boolean reread;
 

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ public final class FolderCapturer implements AutoCloseable {
   private @Nullable Capture last;
   private boolean scanNext;
   private boolean afterTurn;
+  private boolean watchesLost;
 
   /** What an earlier process saved, sorted. Only the first capture needs it. */
   private long[] savedStatHashes = new long[0];
@@ -150,7 +152,7 @@ public final class FolderCapturer implements AutoCloseable {
     long storeVersion = sweeps + snapshots.faults();
     ChangeFeed.Changes changes = feed.take();
     DirtyPaths dirty = new DirtyPaths();
-    dirty.eventsLost = changes.everything();
+    watchesLost = changes.everything();
     dirty.deep =
         scanNext
             || isSmall()
@@ -175,7 +177,15 @@ public final class FolderCapturer implements AutoCloseable {
     // A write raises an event for just one of a file's names.
     Set<String> linked = last == null || dirty.deep ? Set.of() : last.hardLinks();
     linked.forEach(path -> dirty.add(path, false));
-    Capture capture = scanAndRead(previous, dirty, same, storeVersion == lastStoreVersion, monitor, mayGoOn.filter(any -> dirty.deep));
+    Capture capture =
+        scanAndRead(
+            previous,
+            dirty,
+            same,
+            storeVersion == lastStoreVersion,
+            monitor,
+            mayGoOn.filter(any -> dirty.deep));
+    watchesLost = false;
     if (!dirty.deep && !linked.containsAll(capture.hardLinks())) {
       DirtyPaths all = new DirtyPaths();
       all.deep = true;
@@ -212,11 +222,15 @@ public final class FolderCapturer implements AutoCloseable {
       Optional<Runnable> mayGoOn) {
     BiPredicate<CapturedNode, FileStat> unchanged =
         (node, stat) -> same.test(node, stat) && (storeIntact || store.has(node.entry.id()));
+    FolderScanner.Trust trust =
+        new FolderScanner.Trust(unchanged, storeIntact && !isSmall(), !watchesLost, checkedOutAt);
+    // A turn's end scans in any case, so watching can begin then, when no prompt waits for it.
+    Consumer<String> cover =
+        mayGoOn.isPresent() && previous == null ? folder -> feed.reset() : feed::cover;
     try {
       PendingNode top = new PendingNode("", previous);
       List<FolderScanner.UnreadFile> unread =
-          new FolderScanner(
-                  root, settings, feed, repositories, secrets, unchanged, checkedOutAt, monitor, executor)
+          new FolderScanner(root, settings, cover, repositories, secrets, trust, monitor, executor)
               .scan(top, dirty, afterTurn);
       filesRead += unread.size();
       ObjectBatch batch = new ObjectBatch(store::put);

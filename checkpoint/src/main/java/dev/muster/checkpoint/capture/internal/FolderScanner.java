@@ -10,7 +10,6 @@ import dev.muster.checkpoint.snapshot.domain.PathContent;
 import dev.muster.checkpoint.snapshot.domain.PathContent.Kind;
 import dev.muster.checkpoint.snapshot.internal.FileStat;
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.ChangeFeed;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.GeneratedFiles;
 import dev.muster.core.internal.Failures;
@@ -32,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,12 +54,11 @@ final class FolderScanner {
   private static final long RECENT_MILLIS = 3000;
 
   private final long recentSince;
-  private final long checkedOutAt;
   private final Path root;
   private final CaptureSettings settings;
-  private final ChangeFeed feed;
+  private final Consumer<String> cover;
   private final FolderRepositories repositories;
-  private final BiPredicate<CapturedNode, FileStat> unchanged;
+  private final Trust trust;
   private final ProgressMonitor monitor;
   private final ParallelTasks tasks;
   private final AtomicLong entries = new AtomicLong();
@@ -73,8 +72,6 @@ final class FolderScanner {
 
   /** The identities of what the last capture kept out, by which it is known under a new name. */
   private final Set<Long> identities = new HashSet<>();
-
-  private boolean coverAll;
 
   /**
    * A file or link whose content is wanted.
@@ -115,28 +112,38 @@ final class FolderScanner {
       int depth) {}
 
   /**
+   * How far the previous capture can be relied on.
+   *
    * @param unchanged says whether a file's stat shows it to be as it was captured
+   * @param stampsSuffice whether that is so of every file that has kept its stamp
+   * @param watches whether the folders that have been covered still are
    * @param checkedOutAt as in {@link FolderCapturer#checkedOutAt}
    */
+  record Trust(
+      BiPredicate<CapturedNode, FileStat> unchanged,
+      boolean stampsSuffice,
+      boolean watches,
+      long checkedOutAt) {}
+
   FolderScanner(
       Path root,
       CaptureSettings settings,
-      ChangeFeed feed,
+      Consumer<String> cover,
       FolderRepositories repositories,
       FolderSecrets secrets,
-      BiPredicate<CapturedNode, FileStat> unchanged,
-      long checkedOutAt,
+      Trust trust,
       ProgressMonitor monitor,
       Executor executor) {
     this.secrets = secrets;
     this.root = root;
     this.settings = settings;
-    // The file system's clock has been seen at the checkout's end, so a later write has a later time.
-    this.recentSince = Math.max(settings.fileTime().getAsLong() - RECENT_MILLIS, checkedOutAt);
-    this.checkedOutAt = checkedOutAt;
-    this.feed = feed;
+    // The file system's clock has been seen at the checkout's end, so a later write has a later
+    // time.
+    this.recentSince =
+        Math.max(settings.fileTime().getAsLong() - RECENT_MILLIS, trust.checkedOutAt());
+    this.cover = cover;
     this.repositories = repositories;
-    this.unchanged = unchanged;
+    this.trust = trust;
     this.monitor = monitor;
     this.tasks = new ParallelTasks(executor, BACKLOG);
   }
@@ -146,7 +153,6 @@ final class FolderScanner {
    * is left to read, a folder's files together.
    */
   List<UnreadFile> scan(PendingNode top, DirtyPaths dirty, boolean afterTurn) {
-    coverAll = dirty.eventsLost;
     if (top.previous != null) {
       for (PathContent entry : new Capture(top.previous).uncoveredContents().values()) {
         if (entry.kind() == Kind.IGNORED || entry.kind() == Kind.SECRET) {
@@ -182,8 +188,8 @@ final class FolderScanner {
             && previous.statHash != 0
             && previous.statHash == visit.pending().statHash
             && !visit.dirty().reread;
-    if (coverAll || (!sameNames && (deep || visit.depth() > 0))) {
-      feed.cover(visit.path());
+    if (!trust.watches() || (!sameNames && (deep || visit.depth() > 0))) {
+      cover.accept(visit.path());
     }
     List<PendingNode> children = sameNames ? visit.pending().previousEntries() : entries(visit);
     if (children == null) {
@@ -216,14 +222,16 @@ final class FolderScanner {
     long size = 0;
     int looked = 0;
     for (PendingNode child : children) {
-      if (deep || child.previous == null || here.dirty().children.containsKey(child.name)) {
+      CapturedNode known = child.previous;
+      boolean isDirty = here.dirty().children.containsKey(child.name);
+      looked += deep || isDirty || known == null ? 1 : 0;
+      if (known == null || isDirty || (deep && !(sameNames && hasSameShortStamp(visit, known)))) {
         size += examine(here, child, files);
         counted++;
-        looked++;
       } else {
-        child.node = child.previous;
-        counted += child.node.entries;
-        size += child.node.bytes;
+        child.node = known;
+        counted += known.entries;
+        size += known.bytes;
       }
     }
     monitor.progress(
@@ -242,6 +250,12 @@ final class FolderScanner {
     if (bytes.addAndGet(size) > settings.totalBytes()) {
       throw pastLimit(String.format(Locale.ROOT, "more than %,d bytes", settings.totalBytes()));
     }
+  }
+
+  private boolean hasSameShortStamp(Visit in, CapturedNode file) {
+    return trust.stampsSuffice()
+        && file.shortStamp != 0
+        && file.shortStamp == FileStat.shortStampOf(FileNames.resolve(in.folder(), file.name));
   }
 
   private static boolean has(List<PendingNode> entries, String name) {
@@ -286,7 +300,7 @@ final class FolderScanner {
 
   /** Gives the bytes that the entry adds to the snapshot. */
   private long examine(Visit in, PendingNode pending, List<UnreadFile> files) {
-    
+
     if (RelativePaths.isVersionControl(pending.name)) {
       pending.leaveUncovered(PathContent.of(Kind.GIT));
       return 0;
@@ -348,7 +362,7 @@ final class FolderScanner {
       if (known == null
           || !known.entry.isCovered()
           || (dirty != null && dirty.reread)
-          || !unchanged.test(known, stat)) {
+          || !trust.unchanged().test(known, stat)) {
         files.add(
             new UnreadFile(
                 pending,
@@ -356,7 +370,7 @@ final class FolderScanner {
                 path,
                 stat,
                 stat.changedAt() < recentSince,
-                stat.changedAt() < checkedOutAt,
+                stat.changedAt() < trust.checkedOutAt(),
                 in.ignores()));
       } else {
         long statHash =

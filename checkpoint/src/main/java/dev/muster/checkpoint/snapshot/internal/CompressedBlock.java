@@ -1,13 +1,18 @@
 package dev.muster.checkpoint.snapshot.internal;
 
 import dev.muster.checkpoint.snapshot.domain.ObjectId;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
 import java.util.zip.Inflater;
 
 /**
@@ -16,6 +21,7 @@ import java.util.zip.Inflater;
  */
 final class CompressedBlock {
   private static final int LABEL_ENTRY = 36;
+  private static final int BUFFER = 16 * 1024;
 
   /** The most that deflating can shrink anything by. */
   private static final long BEST_RATIO = 1032;
@@ -33,26 +39,39 @@ final class CompressedBlock {
   /** Where an object lies in a block's inflated data. */
   record Location(FrameFile.Frame frame, int blockLength, int from, int length) {}
 
+  /** Listings are mostly hashes, which take long to deflate and hardly shrink. */
   static CompressedBlock of(Map<ObjectId, byte[]> objects) {
     ByteBuffer label = ByteBuffer.allocate(objects.size() * LABEL_ENTRY);
-    ByteBuffer plain =
-        ByteBuffer.allocate(objects.values().stream().mapToInt(bytes -> bytes.length).sum());
-    objects.forEach(
-        (id, bytes) -> {
-          Hashes.put(label, id).putInt(bytes.length);
-          plain.put(bytes);
-        });
-    Deflater deflater = new Deflater(Deflater.BEST_SPEED, true);
+    ByteArrayOutputStream data = new ByteArrayOutputStream(BUFFER);
+    for (boolean listings : new boolean[] {false, true}) {
+      List<byte[]> part = new ArrayList<>();
+      objects.forEach(
+          (id, bytes) -> {
+            if (Listings.mayBeOne(bytes) == listings) {
+              Hashes.put(label, id).putInt(bytes.length);
+              part.add(bytes);
+            }
+          });
+      deflate(part, listings ? Deflater.NO_COMPRESSION : Deflater.BEST_SPEED, listings, data);
+    }
+    return new CompressedBlock(label.array(), data.toByteArray());
+  }
+
+  /** A stream that has been flushed can be continued by another. */
+  private static void deflate(List<byte[]> part, int level, boolean last, OutputStream to) {
+    Deflater deflater = new Deflater(level, true);
     try {
-      deflater.setInput(plain.array());
-      deflater.finish();
-      byte[] data = new byte[plain.capacity() / 2 + 1024];
-      int length = 0;
-      while (!deflater.finished()) {
-        data = length < data.length ? data : Arrays.copyOf(data, length + length / 2);
-        length += deflater.deflate(data, length, data.length - length);
+      DeflaterOutputStream out = new DeflaterOutputStream(to, deflater, BUFFER, true);
+      for (byte[] bytes : part) {
+        out.write(bytes);
       }
-      return new CompressedBlock(label.array(), Arrays.copyOf(data, length));
+      if (last) {
+        out.finish();
+      } else {
+        out.flush();
+      }
+    } catch (IOException e) {
+      throw new AssertionError("it writes to memory", e);
     } finally {
       deflater.end();
     }

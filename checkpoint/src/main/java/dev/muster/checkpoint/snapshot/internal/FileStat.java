@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
  *
  * @param stamp changes whenever the content may have. It takes in the change time, which unlike the
  *     modification time cannot be put back, where the platform has one.
+ * @param shortStamp as {@link #shortStampOf} gives it
  * @param changedAt the time of the last change, in milliseconds
  * @param linked whether it is a file with another name too, by a hard link
  * @param inode 0 where the platform has none
@@ -29,6 +30,7 @@ public record FileStat(
     int mode,
     long size,
     long stamp,
+    long shortStamp,
     long changedAt,
     boolean linked,
     long inode,
@@ -48,6 +50,27 @@ public record FileStat(
     } catch (IOException gone) {
       return 0;
     }
+  }
+
+  /**
+   * A stamp that is quicker to get, and as good for a file whose folder still has the same entries:
+   * it is the same inode, and no change to that leaves its change time. It is 0 if there is no such
+   * file, or if the time is so coarse that it may be another, as FAT gives the time of creation.
+   */
+  public static long shortStampOf(Path file) {
+    try {
+      Map<String, Object> values = Files.readAttributes(file, "unix:ctime,size", NOFOLLOW_LINKS);
+      return shortStamp(
+          (Long) requireNonNull(values.get("size")),
+          (FileTime) requireNonNull(values.get("ctime")));
+    } catch (IOException goneOrUnreadable) {
+      return 0;
+    }
+  }
+
+  private static long shortStamp(long size, FileTime changed) {
+    long nanos = changed.to(TimeUnit.NANOSECONDS);
+    return nanos % 1_000_000 == 0 ? 0 : Hashes.mix(Hashes.mix(1, size), nanos) | 1;
   }
 
   /** Empty if nothing is there, or the platform has none. */
@@ -84,6 +107,7 @@ public record FileStat(
         kind == Kind.LINK ? 0 : mode & PERMISSIONS,
         size,
         stamp(Hashes.mix(inode, (long) mode << 32), size, changed, modified),
+        shortStamp(size, changed),
         changed.toMillis(),
         kind == Kind.FILE && (Integer) requireNonNull(values.get("nlink")) > 1,
         inode,
@@ -103,6 +127,7 @@ public record FileStat(
         0,
         file.size(),
         stamp(1, file.size(), file.creationTime(), file.lastModifiedTime()),
+        0,
         file.lastModifiedTime().toMillis(),
         false,
         0,

@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * The two kinds of object that are not a file's bytes. A <em>tree</em> is a folder's entries by
@@ -25,6 +26,8 @@ import java.util.function.Function;
 public final class Listings {
   private static final byte VERSION = 1;
   private static final int ENTRY = 35;
+  private static final Pattern NAME = Pattern.compile("(?!\\.{1,2}\\z)[^/\0]++");
+  private static final Pattern WINDOWS_NAME = Pattern.compile("(?![. ]*+\\z)[^/\0\\\\:]++");
 
   private Listings() {}
 
@@ -37,6 +40,11 @@ public final class Listings {
       put(putText(out, names.get(i)), entry.apply(items.get(i)));
     }
     return out.array();
+  }
+
+  /** Whether an object begins as a listing does, and has the size of a common one. */
+  static boolean mayBeOne(byte[] object) {
+    return object.length > 1 && object.length < 16 * 1024 && object[0] == VERSION && object[1] == 0;
   }
 
   static SortedMap<String, PathContent> readTree(byte[] bytes) {
@@ -95,8 +103,7 @@ public final class Listings {
 
   /** On Windows a colon names a drive or a stream, and dots and spaces at the end are dropped. */
   static boolean isName(String name, boolean windows) {
-    return name.chars().noneMatch(c -> (windows ? "/\0\\:" : "/\0").indexOf(c) >= 0)
-        && !name.matches(windows ? "[. ]*+" : "\\.{0,2}");
+    return (windows ? WINDOWS_NAME : NAME).matcher(name).matches();
   }
 
   private static ByteBuffer putText(ByteBuffer out, byte[] text) {

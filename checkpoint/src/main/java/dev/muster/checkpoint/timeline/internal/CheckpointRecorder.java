@@ -1,6 +1,5 @@
 package dev.muster.checkpoint.timeline.internal;
 
-import java.time.Instant;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.Checkpoint;
@@ -22,6 +21,7 @@ import dev.muster.core.session.Conversations;
 import dev.muster.core.session.spi.TurnHook;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,7 +94,10 @@ public final class CheckpointRecorder {
   public CompletableFuture<Checkpoint> takeCopy(Path path, Path original, ProgressMonitor monitor) {
     String copy = FolderNames.of(path);
     return locks
-        .withLock(FolderNames.of(original), monitor, folder -> completedFuture(folder.capturer().last().orElseGet(() -> capture(folder))))
+        .withLock(
+            FolderNames.of(original),
+            monitor,
+            folder -> completedFuture(folder.capturer().last().orElseGet(() -> capture(folder))))
         .thenCompose(captured -> take(copy, Optional.empty(), Optional.of(captured), monitor));
   }
 
@@ -139,11 +142,14 @@ public final class CheckpointRecorder {
   /**
    * Takes the checkpoint at the start of a turn.
    *
-   * @param mayGoOn present for a turn that may not edit. It is completed if the turn can begin while
-   *     a fresh checkout is still being read; a failure after that is given at the turn's end.
+   * @param mayGoOn present for a turn that may not edit. It is completed if the turn can begin
+   *     while a fresh checkout is still being read; a failure after that is given at the turn's
+   *     end.
    */
   public CompletableFuture<?> beginTurn(
-      TurnHook.Context context, ProgressMonitor monitor, Optional<CompletableFuture<Void>> mayGoOn) {
+      TurnHook.Context context,
+      ProgressMonitor monitor,
+      Optional<CompletableFuture<Void>> mayGoOn) {
     renamed.follow(context.folder(), monitor);
     RunningTurn turn = turns.add(context, false);
     CompletableFuture<Taken> taken =
@@ -195,7 +201,8 @@ public final class CheckpointRecorder {
         .thenCompose(
             done ->
                 CompletableFuture.allOf(
-                    turn.<CompletableFuture<?>>map(known -> known.lateCheckpoint).orElse(recorded), recorded));
+                    turn.<CompletableFuture<?>>map(known -> known.lateCheckpoint).orElse(recorded),
+                    recorded));
   }
 
   /**
@@ -275,7 +282,12 @@ public final class CheckpointRecorder {
     return CompletableFuture.allOf();
   }
 
-  private Taken record(LockedFolder folder, String id, Owner owner, Optional<Capture> original, Optional<Runnable> mayGoOn) {
+  private Taken record(
+      LockedFolder folder,
+      String id,
+      Owner owner,
+      Optional<Capture> original,
+      Optional<Runnable> mayGoOn) {
     Secrets secrets = unstoredSecrets.getOrDefault(folder.name(), Secrets.NONE);
     Taken taken = newCheckpoint(folder, id, owner, capture(folder, original, mayGoOn));
     timelines.append(taken, folder);
@@ -293,7 +305,8 @@ public final class CheckpointRecorder {
     return capture(folder, Optional.empty(), Optional.empty());
   }
 
-  private Capture capture(LockedFolder folder, Optional<Capture> original, Optional<Runnable> mayGoOn) {
+  private Capture capture(
+      LockedFolder folder, Optional<Capture> original, Optional<Runnable> mayGoOn) {
     FolderCapturer capturer = folder.capturer();
     Optional.ofNullable(checkouts.remove(folder.name()))
         .ifPresent(at -> capturer.checkedOutAt(at.toEpochMilli()));

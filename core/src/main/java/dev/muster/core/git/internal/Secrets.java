@@ -121,7 +121,12 @@ public record Secrets(
 
   /** As {@link #ignoredPaths}, with what each submodule that is checked out ignores. */
   public static List<GitPath> ignoredWithSubmodules(Git git, Path root) {
-    List<GitPath> ignored = new ArrayList<>(ignoredPaths(git));
+    return withSubmodules(git, root, ignoredPaths(git));
+  }
+
+  /** The same, given what the repository itself ignores. */
+  public static List<GitPath> withSubmodules(Git git, Path root, List<GitPath> own) {
+    List<GitPath> ignored = new ArrayList<>(own);
     if (!Files.exists(root.resolve(".gitmodules"))) {
       return ignored;
     }

@@ -43,6 +43,41 @@ public record Staging(Git git, Path root, Path scratch) {
     return new Differences(List.copyOf(changed), List.copyOf(gone));
   }
 
+  /** All that {@code git status} says of a work tree, but for how the index differs from HEAD. */
+  public record Status(Differences tracked, List<GitPath> untracked, List<GitPath> ignored) {}
+
+  /** One look where {@link #differences} and two listings would take three. */
+  public Status status() {
+    List<GitPath> changed = new ArrayList<>();
+    List<GitPath> gone = new ArrayList<>();
+    List<GitPath> untracked = new ArrayList<>();
+    List<GitPath> ignored = new ArrayList<>();
+    // The index is ours, so git may keep in it what it learns of files that were only touched.
+    Git refreshing = git.with("GIT_OPTIONAL_LOCKS", "1");
+    for (GitPath entry :
+        tryAgain(
+                n ->
+                    refreshing.run(
+                        "status",
+                        "--porcelain",
+                        "-z",
+                        "--no-renames",
+                        "--untracked-files=all",
+                        "--ignored=matching",
+                        "--ignore-submodules=dirty"))
+            .paths()) {
+      boolean unmerged = entry.raw().startsWith("U") || entry.raw().startsWith("DD");
+      switch (unmerged ? 'U' : entry.raw().charAt(1)) {
+        case ' ' -> {}
+        case '?' -> untracked.add(entry.afterStatus());
+        case '!' -> ignored.add(entry.afterStatus());
+        case 'D' -> gone.add(entry.afterStatus());
+        default -> changed.add(entry.afterStatus());
+      }
+    }
+    return new Status(new Differences(changed, gone), untracked, ignored);
+  }
+
   /** By force, since git will not look for a file whose folder has become a link. */
   public void remove(List<GitPath> paths) {
     if (!paths.isEmpty()) {

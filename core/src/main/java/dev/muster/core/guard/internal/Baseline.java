@@ -68,7 +68,12 @@ record Baseline(
         }
       }
     }
-    return new Baseline(listing, copies, stamps, listing.git().flatMap(HeadPosition::of), entries.stream().allMatch(entry -> entry.status() == Status.IGNORED));
+    return new Baseline(
+        listing,
+        copies,
+        stamps,
+        listing.git().flatMap(HeadPosition::of),
+        entries.stream().allMatch(entry -> entry.status() == Status.IGNORED));
   }
 
   /**

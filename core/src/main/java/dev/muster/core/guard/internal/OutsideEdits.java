@@ -60,7 +60,7 @@ record OutsideEdits(Path folder, Path checkout) {
   }
 
   private static List<Path> files(Path folder) {
-    return Git.find(folder)
+    return Git.findAgain(folder)
         .attempt("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         .paths()
         .stream()

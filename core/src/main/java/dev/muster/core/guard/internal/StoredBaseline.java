@@ -34,15 +34,28 @@ record StoredBaseline(Path home) {
   /**
    * Takes the baseline of a folder; of its whole work tree, if it is in one that does not ignore
    * it.
+   *
+   * @param justSaved whether all who may write there have had their work saved in git's index. Git
+   *     reads each file that is as new as its index to the second, which after a checkout may be
+   *     all of them; that is then left for the comparison at the turn's end.
    */
-  Baseline take(Path folder) throws IOException {
+  Baseline take(Path folder, boolean justSaved) throws IOException {
     Path real = PortableFiles.real(folder);
     Optional<Path> top = workTree(real);
     Optional<Path> gitFolder = top.flatMap(GitFiles::gitFolder);
-    if (gitFolder.isPresent()) {
-      index().copyFrom(gitFolder.get().resolve("index"));
+    boolean hasIndex = gitFolder.isPresent() && index().copyFrom(gitFolder.get().resolve("index"));
+    Optional<FileTime> written =
+        hasIndex && justSaved
+            ? Optional.of(Files.getLastModifiedTime(index().file()))
+            : Optional.empty();
+    if (written.isPresent()) {
+      Files.setLastModifiedTime(
+          index().file(), FileTime.from(written.get().toInstant().plusSeconds(1)));
     }
     Baseline baseline = Baseline.take(listing(top.orElse(real), gitFolder), home.resolve("copies"));
+    if (written.isPresent()) {
+      Files.setLastModifiedTime(index().file(), written.get());
+    }
     Properties stored = new Properties();
     stored.setProperty("version", VERSION);
     stored.setProperty("root", baseline.listing().root().toString());
@@ -80,7 +93,8 @@ record StoredBaseline(Path home) {
             listing,
             home.resolve("copies"),
             stamps,
-            HeadPosition.parse(stored.getProperty("head", "")), false));
+            HeadPosition.parse(stored.getProperty("head", "")),
+            false));
   }
 
   /**
@@ -125,7 +139,8 @@ record StoredBaseline(Path home) {
   /** It names the git folder outright, since an agent can remove or rewrite a {@code .git} file. */
   private FolderListing listing(Path root, Optional<Path> gitFolder) {
     return new FolderListing(
-        root, gitFolder.map(found -> Git.findAgain(root).withWorkTree(found, root).withIndex(index())));
+        root,
+        gitFolder.map(found -> Git.findAgain(root).withWorkTree(found, root).withIndex(index())));
   }
 
   private static Optional<Path> workTree(Path folder) {

@@ -46,7 +46,7 @@ public final class UsersFolderCheck implements EditCheck {
     try {
       if (Files.isDirectory(folder)) {
         scratch = TempFolder.in(TempFolder.systemFolder(), "muster-baseline-");
-        baseline = new StoredBaseline(scratch.path()).take(folder);
+        baseline = new StoredBaseline(scratch.path()).take(folder, false);
       }
     } catch (IOException | MusterException e) {
       problem = Failures.describe(e);

@@ -1,6 +1,5 @@
 package dev.muster.core.guard.internal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.muster.core.files.internal.Digests;
 import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.files.internal.TempFolder;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +25,22 @@ public final class WorktreeCheck implements EditCheck {
   private final Path baselines;
   private final Path keptUnder;
   private final boolean commands;
+  private final boolean hooks;
   private final AtomicBoolean leftAsIndexed = new AtomicBoolean();
   private volatile @Nullable Baseline taken;
 
   /**
    * @param baselines a folder that the next host is given too
    * @param commands whether the session may run commands
+   * @param hooks whether it has hooks of the host's, which may write before and after our looks
    */
-  public WorktreeCheck(Path folder, Path baselines, Path keptUnder, boolean commands) {
+  public WorktreeCheck(
+      Path folder, Path baselines, Path keptUnder, boolean commands, boolean hooks) {
     this.folder = folder;
     this.baselines = baselines;
     this.keptUnder = keptUnder;
     this.commands = commands;
+    this.hooks = hooks;
   }
 
   @Override
@@ -44,7 +48,7 @@ public final class WorktreeCheck implements EditCheck {
     leftAsIndexed.set(false);
     PortableFiles.deleteQuietly(home(turn));
     Files.move(TempFolder.in(baselines, "new-").path(), home(turn));
-    taken = new StoredBaseline(home(turn)).take(folder);
+    taken = new StoredBaseline(home(turn)).take(folder, !hooks);
     return folder;
   }
 
@@ -74,7 +78,9 @@ public final class WorktreeCheck implements EditCheck {
     }
     PortableFiles.deleteQuietly(home(turn));
     leftAsIndexed.set(
-        findings.equals(Findings.NONE) && inMemory.filter(Baseline::matchedIndex).isPresent());
+        !hooks
+            && findings.equals(Findings.NONE)
+            && inMemory.filter(Baseline::matchedIndex).isPresent());
     return findings;
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.files.internal.Digests;
+import dev.muster.core.git.internal.Git;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ class StoredBaselineTest {
   @TempDir Path folder;
 
   private WorktreeCheck host() {
-    return new WorktreeCheck(folder, state, state.resolve("kept"), false);
+    return new WorktreeCheck(folder, state, state.resolve("kept"), false, false);
   }
 
   private Path stored() throws IOException {
@@ -75,5 +76,31 @@ class StoredBaselineTest {
 
     assertThat(folder.resolve("fix.txt")).hasContent("the user's");
     assertThat(findings.notices()).singleElement().asString().contains("fix.txt changed meanwhile");
+  }
+
+  @Test
+  void aTurnIsSaidOnceToHaveLeftTheFilesAsIndexedAndOnlyIfItFoundThemSo() throws IOException {
+    Git git = Git.find(folder);
+    git.run("init", "--quiet");
+    Files.writeString(folder.resolve("a"), "one");
+    git.run("add", "a");
+    WorktreeCheck check = host();
+
+    check.before("quiet");
+    check.after("quiet", NO_CALLS);
+    assertThat(check.takeLeftAsIndexed()).isTrue();
+    assertThat(check.takeLeftAsIndexed()).isFalse();
+
+    check.before("edits at once");
+    Files.writeString(folder.resolve("a"), "two");
+    check.after("edits at once", NO_CALLS);
+    assertThat(folder.resolve("a")).hasContent("one");
+    assertThat(check.takeLeftAsIndexed()).isFalse();
+
+    Files.writeString(folder.resolve("a"), "the user's");
+    check.before("after the user");
+    check.after("after the user", NO_CALLS);
+    assertThat(folder.resolve("a")).hasContent("the user's");
+    assertThat(check.takeLeftAsIndexed()).isFalse();
   }
 }

@@ -1,9 +1,7 @@
 package dev.muster.examples.benchmarks;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.core.files.spi.FileEvents;
@@ -11,10 +9,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Checkpoints and rewinds of a large tree, beside git and Jujutsu on the same tree. */
 record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Benchmark {
@@ -60,6 +57,8 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     Times warmSmall = new Times("watched, a tenth of the files");
     Times scan = new Times("scanning");
     Times restore = new Times("restore");
+    Times restorePaths =
+        new Times("restore, git by paths", restore.ours(), new Samples(), new Samples());
     Peers peers = first(scratch, tree, first);
     ShadowGit git = peers.git();
     Jujutsu jj = peers.jujutsu();
@@ -71,7 +70,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
       change(
           tree, ours(large, tree, warm), new Side("git", warm.git(), git::capture, git::changed));
       change(small, ours(tenth, small, warmSmall));
-      restore(tree, large, git, restore);
+      restore(tree, large, git, restore, restorePaths.git());
     }
     try (Checkpoints scanning = open(scratch.resolve("scan"), FileEvents.none())) {
       change(
@@ -82,7 +81,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     }
 
     TextTable times = new TextTable("MS", "OURS", "GIT", "JUJUTSU");
-    for (Times row : List.of(warm, warmSmall, scan, first, restore)) {
+    for (Times row : List.of(warm, warmSmall, scan, first, restore, restorePaths)) {
       times.row(row.work(), row.ours(), row.git(), row.jujutsu());
     }
     times.print(out);
@@ -93,6 +92,7 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
         .add("scanVsBest", scan.vsBest(), "at least 2")
         .add("first", first.vsBest(), "at least 4")
         .add("restore", restore.vsGit(), "at least 2")
+        .add("restoreVsPaths", restorePaths.vsGit(), "")
         .add("disk", ourDisk / gitDisk, "at most 0.6")
         .add("growth", warm.ours().median() / warmSmall.ours().median(), "at most 1.5")
         .add("heapMb", heap, "at most 32")
@@ -171,7 +171,8 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
     return ours.diff(from, to).join().stream().map(diff -> diff.path()).sorted().toList();
   }
 
-  private void restore(SourceTree tree, Checkpoints ours, ShadowGit git, Times times)
+  private void restore(
+      SourceTree tree, Checkpoints ours, ShadowGit git, Times times, Samples byPaths)
       throws IOException, InterruptedException {
     String id = ours.take(tree.root).join().id();
     String snapshot = git.capture();
@@ -183,6 +184,9 @@ record CheckpointBenchmark(int files, int firstRounds, int rounds) implements Be
       git.capture();
       before = tree.changeFive();
       timed(kept.git(), () -> git.restore(snapshot));
+      checkRestored(tree, before);
+      before = tree.changeFive();
+      timed(round < 0 ? new Samples() : byPaths, () -> git.restorePaths(snapshot));
       checkRestored(tree, before);
       WrongAnswer.unlessEqual(
           "our changes", List.of(), changed(ours, id, ours.take(tree.root).join().id()));

@@ -1,7 +1,8 @@
 package dev.muster.examples.benchmarks;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 
 /** Runs a peer's program to its end. */
 final class ChildProgram {

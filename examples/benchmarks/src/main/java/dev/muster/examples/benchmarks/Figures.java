@@ -1,8 +1,9 @@
 package dev.muster.examples.benchmarks;
 
-import java.io.PrintWriter;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+
 /** A benchmark's figures with their targets, in the order in which they are added. */
 final class Figures {
   private final TextTable table = new TextTable("FIGURE", "VALUE", "TARGET");

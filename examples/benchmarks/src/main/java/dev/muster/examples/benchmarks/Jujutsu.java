@@ -1,11 +1,12 @@
 package dev.muster.examples.benchmarks;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+
 /** A peer: Jujutsu, which takes a snapshot of its working copy before each command. */
 record Jujutsu(String program, Path tree) {
   /** A new repository with no snapshot yet, in place of any that the tree has. */

@@ -1,6 +1,5 @@
 package dev.muster.examples.benchmarks;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +35,15 @@ record ShadowGit(Path store, Path tree) {
   /** Saves the present, as a rewind does, and then writes only the files that differ from it. */
   String restore(String snapshot) throws IOException, InterruptedException {
     return run("read-tree", "-m", "-u", capture(), snapshot);
+  }
+
+  /** The same by naming those files, which is quicker and overwrites a save made meanwhile. */
+  String restorePaths(String snapshot) throws IOException, InterruptedException {
+    return run(
+        Stream.concat(
+                Stream.of("restore", "--staged", "--worktree", "--source=" + snapshot, "--"),
+                changed(capture(), snapshot).stream())
+            .toArray(String[]::new));
   }
 
   List<String> changed(String from, String to) throws IOException, InterruptedException {

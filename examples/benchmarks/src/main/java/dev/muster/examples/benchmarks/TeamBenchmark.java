@@ -1,8 +1,5 @@
 package dev.muster.examples.benchmarks;
 
-import java.util.function.ToDoubleFunction;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
@@ -21,12 +18,13 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -137,10 +135,12 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
             .project(project)
             .state(state)
             .journal(JdbcJournal.sqlite(state.resolve("journal.db")))
-            .agent(ScriptedAgent.answering(request -> {
-  prompts.add(System.nanoTime());
-  return answer(request);
-}))
+            .agent(
+                ScriptedAgent.answering(
+                    request -> {
+                      prompts.add(System.nanoTime());
+                      return answer(request);
+                    }))
             .build()) {
       Run run = muster.start(team.build(), "Edit");
       run.subscribe(
@@ -169,7 +169,11 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
       String tree = TeamScript.git(project, "rev-parse", result.branch().orElseThrow() + "^{tree}");
 
       return new Outcome(
-          whole, (prompts.element() - began) / 1e9, (turns.element() - began) / 1e9, (lastMerge.get() - turns.element()) / 1e9, tree);
+          whole,
+          (prompts.element() - began) / 1e9,
+          (turns.element() - began) / 1e9,
+          (lastMerge.get() - turns.element()) / 1e9,
+          tree);
     }
   }
 

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 /**
  * The team benchmark's peer: six worktrees, made at once; for each worker's turn, at once, {@code
  * git add -A} and {@code git commit}; then a merge of each. Like a run, it starts each later turn
- * from the merged work. It does nothing for the orchestrator's turns. Afterwards it times one plain {@code git worktree add}.
+ * from the merged work. It does nothing for the orchestrator's turns. Afterwards it times one plain
+ * {@code git worktree add}.
  */
 record TeamScript(Path project, Path folder, TeamBenchmark work) {
   private static final int TARGET = TeamBenchmark.WORKERS;

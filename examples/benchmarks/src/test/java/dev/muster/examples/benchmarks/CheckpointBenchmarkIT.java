@@ -16,6 +16,15 @@ class CheckpointBenchmarkIT {
                 .run(scratch, new PrintWriter(new StringWriter()))
                 .fieldNames())
         .toIterable()
-        .containsExactly("warmVsTold", "warm", "scanVsBest", "first", "restore", "disk", "growth", "heapMb");
+        .containsExactly(
+            "warmVsTold",
+            "warm",
+            "scanVsBest",
+            "first",
+            "restore",
+            "restoreVsPaths",
+            "disk",
+            "growth",
+            "heapMb");
   }
 }

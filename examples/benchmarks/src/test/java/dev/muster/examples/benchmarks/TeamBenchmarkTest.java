@@ -15,7 +15,9 @@ class TeamBenchmarkTest {
     JsonNode figures =
         new TeamBenchmark(30, 1).run(scratch.toRealPath(), new PrintWriter(new StringWriter()));
 
-    assertThat(figures.fieldNames()).toIterable().containsExactly("whole", "firstPrompt", "setup", "overhead");
+    assertThat(figures.fieldNames())
+        .toIterable()
+        .containsExactly("whole", "firstPrompt", "setup", "overhead");
     assertThat(figures.path("overhead").doubleValue()).isPositive();
   }
 }

@@ -144,7 +144,9 @@ final class ChatWorktree implements TurnHook {
   private Snapshot commit(Workspace workspace, String message, List<String> edited) {
     Snapshot save = workspace.save(message, true);
     tellNotices(workspace);
-    new UnsavedWork(folder(), project.layout()).afterTurn("the agent", edited).ifPresent(notices);
+    new UnsavedWork(folder(), project.layout())
+        .afterTurn(workspace, "the agent", edited)
+        .ifPresent(notices);
     return save;
   }
 

@@ -48,7 +48,11 @@ public final class CheckFiles {
       Glob.parse(glob.replaceFirst("^!", "").replaceFirst("^\\./", "/").replaceFirst("/$", ""))
           .ifPresent(parsed -> rules.add(new PathRule(parsed, !glob.startsWith("!"))));
     }
-    base.paths().forEach(path -> oldFolders.addAll(RelativePaths.above(path)));
+    for (String path : base.paths()) {
+      if (oldFolders.add(RelativePaths.parent(path))) {
+        oldFolders.addAll(RelativePaths.above(path));
+      }
+    }
   }
 
   /**

@@ -1,16 +1,13 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.core.session.domain.SessionEvent;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.checkpoint.Checkpoint;
-import dev.muster.checkpoint.Checkpoints;
-import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.internal.Futures;
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.internal.CommandGate;
 import dev.muster.orchestration.gate.internal.RunningCheck;
@@ -36,7 +33,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Carries out a run's effects in this process. Its fields belong to the scheduler. */
@@ -60,6 +56,7 @@ final class LocalEffects implements RunEffects {
    */
   private final CompletableFuture<Void> membersWanted = new CompletableFuture<>();
 
+  private final CompletableFuture<Void> retriesStopped = new CompletableFuture<>();
   private volatile CompletableFuture<Void> membersReady = CompletableFuture.allOf();
 
   private record Running(
@@ -81,7 +78,13 @@ final class LocalEffects implements RunEffects {
     this.bindings = bindings;
     this.reviews = store.reviews();
     this.workspaces = new RunWorkspaces(engine, project, run, spec, bindings);
-    this.members = new MemberSessions(store, run, spec, bindings, workspaces::secretsOf,
+    this.members =
+        new MemberSessions(
+            store,
+            run,
+            spec,
+            bindings,
+            workspaces::secretsOf,
             event -> {
               if (event instanceof RunEvent.MemberActivity e
                   && e.event() instanceof SessionEvent.AgentConnected) {
@@ -117,6 +120,7 @@ final class LocalEffects implements RunEffects {
       return begin(task, stopped);
     }
     if (!usesOnlyOwnWorkspace(task)) {
+      stopped.thenRun(() -> retriesStopped.complete(null));
       return membersReady().thenComposeAsync(ready -> begin(task, stopped), engine.scheduler());
     }
     if (!(task instanceof RunEffect.TakeTurn)) {
@@ -177,7 +181,8 @@ final class LocalEffects implements RunEffects {
   private RunInput.Answer inWorkspace(RunEffect.Task task) {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
-      return workspaces.save(e, members::takeEdited, e.member().filter(members::takeChangedNothing).isPresent());
+      return workspaces.save(
+          e, members::takeEdited, e.member().filter(members::takeChangedNothing).isPresent());
     } else if (task instanceof RunEffect.InspectWork e) {
       return new RunInput.Inspected(
           step, workspaces.own().inspect(spec, e.snapshot(), e.allowed()));
@@ -212,11 +217,14 @@ final class LocalEffects implements RunEffects {
               if (!spec.isolated().isEmpty()) {
                 membersReady =
                     membersWanted
-                        .thenCompose(wanted -> workspaces.writeMembersFiles())
+                        .thenCompose(wanted -> workspaces.writeMembersFiles(retriesStopped))
                         .thenRunAsync(this::startRadar, engine.scheduler());
               }
               return new RunInput.WorkspaceOpened(
-                  step, workspaces.own().site(), workspaces.memberSites(), workspaces.takeNotices());
+                  step,
+                  workspaces.own().site(),
+                  workspaces.memberSites(),
+                  workspaces.takeNotices());
             },
             engine.scheduler());
   }
@@ -400,11 +408,12 @@ final class LocalEffects implements RunEffects {
 
   private CompletableFuture<Void> stopAll() {
     List.copyOf(running.keySet()).forEach(this::stop);
+    retriesStopped.complete(null);
     return Futures.allSettled(
-        Stream.concat(
-                running.values().stream().map(Running::answer),
-                clean.stream().map(CleanChecks::close))
-            .toList())
+            Stream.concat(
+                    running.values().stream().map(Running::answer),
+                    clean.stream().map(CleanChecks::close))
+                .toList())
         .thenCompose(settled -> Futures.allSettled(List.of(membersReady())));
   }
 }

@@ -1,11 +1,10 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.checkpoint.internal.RunCheckpoints;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.checkpoint.Checkpoints;
+import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.agent.spi.Agent;
 import dev.muster.core.agent.spi.AgentContext;
@@ -145,8 +144,7 @@ final class MemberSessions {
     // A reviewer's agent that started there would load the configuration that is to be reviewed.
     if (!spec.team().onlyReviews()) {
       for (Member member : spec.team().speakers()) {
-        SessionOptions options =
-            options(member.name(), folder, agent -> agent);
+        SessionOptions options = options(member.name(), folder, agent -> agent);
         distinct.putIfAbsent(List.of(options.agent(), options.model()), options);
       }
     }
@@ -266,7 +264,12 @@ final class MemberSessions {
     return sessions.open(
         options(member, folder),
         checks
-            .map(all -> all.of(spec.team().member(member).orElseThrow(), folder))
+            .map(
+                all ->
+                    all.of(
+                        spec.team().member(member).orElseThrow(),
+                        folder,
+                        !bindings.hooks().isEmpty()))
             .orElse(TurnChecks.NONE),
         event -> {
           noteEdits(member, event);
@@ -290,12 +293,11 @@ final class MemberSessions {
   }
 
   /**
-   * Whether a member's last turn was seen to leave the files as they were saved. A host's hook runs
-   * after that look, and may write. It is said once, on any thread.
+   * Whether a member's last turn was seen to leave the files as they were saved. It is said once,
+   * on any thread.
    */
   boolean takeChangedNothing(String member) {
     return checks.filter(all -> all.takeLeftAsIndexed(member)).isPresent()
-        && bindings.hooks().isEmpty()
         && !edited.containsKey(member);
   }
 

@@ -1,15 +1,15 @@
 package dev.muster.orchestration.run.internal;
 
-import dev.muster.core.guard.internal.FileStamp;
-import dev.muster.core.engine.internal.Retries;
-import dev.muster.core.internal.Failures;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.MusterException;
 import dev.muster.core.engine.internal.Engine;
+import dev.muster.core.engine.internal.Retries;
 import dev.muster.core.git.internal.Secrets;
+import dev.muster.core.guard.internal.FileStamp;
+import dev.muster.core.internal.Failures;
 import dev.muster.core.internal.Futures;
 import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.run.domain.RunEffect;
@@ -146,20 +146,24 @@ final class RunWorkspaces {
    * began with, so what has been read there is not read again. If a checkpoint fails, that is
    * reported when it is next needed.
    */
-  CompletableFuture<Void> writeMembersFiles() {
-    return Futures.all(spec.isolated().stream().map(Optional::of).map(this::writeFiles).toList())
+  CompletableFuture<Void> writeMembersFiles(CompletableFuture<Void> stopped) {
+    return Futures.all(
+            spec.isolated().stream()
+                .map(member -> writeFiles(Optional.of(member), stopped))
+                .toList())
         .exceptionallyCompose(
             failure -> CompletableFuture.failedFuture(new NotMade(Failures.unwrap(failure))));
   }
 
-  private CompletableFuture<Void> writeFiles(Optional<String> owner) {
+  private CompletableFuture<Void> writeFiles(
+      Optional<String> owner, CompletableFuture<Void> stopped) {
     Runnable write =
         () -> {
           merging(owner).writeFiles();
           noteCheckedOut(owner);
           keepSecretsOut(folder(owner));
         };
-    return Retries.run(engine, new CompletableFuture<>(), () -> blocking(write))
+    return Retries.run(engine, stopped, () -> blocking(write))
         .thenCompose(
             written ->
                 Futures.allSettled(
@@ -279,7 +283,7 @@ final class RunWorkspaces {
     } else if (!unchanged) {
       String author = task.member().orElse("someone");
       unsavedWork(workspace)
-          .flatMap(work -> work.afterTurn(author, edited.apply(author)))
+          .flatMap(work -> work.afterTurn(workspace, author, edited.apply(author)))
           .ifPresent(notices::add);
     }
     return new RunInput.Saved(task.step(), saved, notices);

@@ -19,7 +19,9 @@ public final class TaskFailures {
   }
 
   private static boolean mayPass(RunEffect.Task task, Throwable failure) {
-    if (failure instanceof Error || failure instanceof RunWorkspaces.NotMade || Retries.isIoFailure(failure)) {
+    if (failure instanceof Error
+        || failure instanceof RunWorkspaces.NotMade
+        || Retries.isIoFailure(failure)) {
       return true;
     }
     boolean onlyUsesGit =

@@ -236,12 +236,11 @@ public final class GitProject implements IsolatingProject {
 
   private GitWorkspace createWorktree(UserRepository repository, String run, RunSpec spec)
       throws IOException {
-    List<GitPath> uncommitted =
-        repository
-            .git()
-            .run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-            .paths();
+    UncommittedFiles.Listing users = UncommittedFiles.Listing.of(repository.git());
     Worktree worktree = worktree(repository.checkingOutInParallel(), run, spec, "");
+    WorkspaceSecrets.open(
+        Files.createDirectories(worktree.scratch),
+        () -> WorkspaceSecrets.forWorktreeOf(repository, users.ignored(), worktree.scratch));
     String start = spec.start().orElse(repository.head());
     GitWorkspace made = worktree.create(start, spec);
     Set<GitPath> taken = new HashSet<>(made.recorder.notes().copied());
@@ -253,8 +252,7 @@ public final class GitProject implements IsolatingProject {
               .paths());
     }
     List<String> unseen =
-        uncommitted.stream()
-            .map(GitPath::afterStatus)
+        users.notIgnored().stream()
             .filter(path -> !taken.contains(path))
             .map(GitPath::toString)
             .distinct()

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a git tree, read when they are first asked for. Not thread-safe. */
 final class GitTree implements FileTree {
@@ -16,11 +17,18 @@ final class GitTree implements FileTree {
 
   private final Git git;
   private final String id;
-  private final Map<String, String> entries = new HashMap<>();
+  private @Nullable Map<String, String> listed;
 
   GitTree(Git git, String id) {
     this.git = git;
     this.id = id;
+  }
+
+  private Map<String, String> entries() {
+    if (listed != null) {
+      return listed;
+    }
+    Map<String, String> entries = new HashMap<>();
     for (GitPath line : git.run("ls-tree", "-r", "-z", "--full-tree", id).paths()) {
       // A mode of six digits, a type, an object, a tab and the path.
       String text = line.name();
@@ -29,6 +37,8 @@ final class GitTree implements FileTree {
           text.substring(tab + 1),
           text.substring(0, 6) + text.substring(text.lastIndexOf(' ', tab), tab));
     }
+    listed = entries;
+    return entries;
   }
 
   String id() {
@@ -37,7 +47,7 @@ final class GitTree implements FileTree {
 
   /** A file's mode and object, as {@code git update-index --index-info} wants them. */
   Optional<String> entry(String path) {
-    return Optional.ofNullable(entries.get(path));
+    return Optional.ofNullable(entries().get(path));
   }
 
   /** The line for {@code git update-index --index-info} that makes a path as it is here. */
@@ -47,7 +57,7 @@ final class GitTree implements FileTree {
 
   @Override
   public Set<String> paths() {
-    return entries.keySet();
+    return entries().keySet();
   }
 
   @Override

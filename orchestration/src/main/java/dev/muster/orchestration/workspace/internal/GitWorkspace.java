@@ -45,7 +45,7 @@ abstract class GitWorkspace implements Workspace {
   }
 
   @Override
-  public final synchronized Snapshot save(String message, boolean byMember) {
+  public synchronized Snapshot save(String message, boolean byMember) {
     return keep(recorder.record(byMember), message);
   }
 

@@ -1,7 +1,5 @@
 package dev.muster.orchestration.workspace.internal;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import dev.muster.core.checkout.internal.Checkouts;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.git.internal.Secrets;
@@ -19,7 +17,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Chooses what is checked of each member's turns, in a run on a project on disk. */
 public final class MemberEditChecks implements AutoCloseable {
@@ -56,7 +56,10 @@ public final class MemberEditChecks implements AutoCloseable {
     return check != null && check.takeLeftAsIndexed();
   }
 
-  public TurnChecks of(Member member, Path folder) {
+  /**
+   * @param hooks whether the host has turn hooks
+   */
+  public TurnChecks of(Member member, Path folder, boolean hooks) {
     PermissionPolicy policy = policy(member);
     boolean keepsEdits = keepsEdits(member);
     boolean commands =
@@ -73,7 +76,7 @@ public final class MemberEditChecks implements AutoCloseable {
     }
     if (!spec.inPlace()) {
       WorktreeCheck check =
-          new WorktreeCheck(folder, scratch.resolve("baselines"), keptUnder, commands);
+          new WorktreeCheck(folder, scratch.resolve("baselines"), keptUnder, commands, hooks);
       inWorktrees.put(member.name(), check);
       return new TurnChecks(
           Optional.of(new SecretDroppingCheck(check, scratch.resolveSibling(folder.getFileName()))),

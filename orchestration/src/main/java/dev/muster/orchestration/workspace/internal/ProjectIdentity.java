@@ -90,7 +90,7 @@ final class ProjectIdentity {
 
   static boolean hasCommit(Path repository, String commit) {
     return commit.matches("\\p{XDigit}+")
-        && GitCommands.hasCommit(Git.find(repository).with("GIT_NO_LAZY_FETCH", "1"), commit);
+        && GitCommands.hasCommit(Git.findAgain(repository).with("GIT_NO_LAZY_FETCH", "1"), commit);
   }
 
   /** Without the device, whose number can change at each boot. Empty if there is none. */

@@ -72,7 +72,7 @@ final class ReadersCheckout {
     boolean reviews = spec.team().onlyReviews();
     if (reviews ? filled == null : running.isEmpty()) {
       Git git = borrowed.git();
-      Git there = Git.find(workspace);
+      Git there = Git.findAgain(workspace);
       String head = there.run("rev-parse", "HEAD").text();
       String tree = spec.inPlace() ? withoutSecrets(borrowed, head) : head;
       String base = reviews ? new PatchReader(git).fork(spec.base(), head).commit() : tree;

@@ -50,6 +50,9 @@ final class TreeRecorder {
   /** What the last record left out by the rule, but for the files that we copied in. */
   private Map<LeftOutFiles.Reason, List<GitPath>> leftOut = Map.of();
 
+  /** What the last record found in the folder and did not take. */
+  private UncommittedFiles.Listing notTaken = new UncommittedFiles.Listing(List.of(), List.of());
+
   /** What our index holds, if that is known. */
   private Optional<String> indexed = Optional.empty();
 
@@ -130,7 +133,7 @@ final class TreeRecorder {
    */
   String recordAsFound() {
     remember(
-        untracked().stream()
+        staging.status().untracked().stream()
             .filter(GitPath::isFolder)
             .collect(Collectors.toMap(path -> path, path -> UNKNOWN)),
         notes.ignored());
@@ -141,10 +144,11 @@ final class TreeRecorder {
   String record(boolean byMember) {
     Optional<String> known = indexed;
     indexed = Optional.empty();
-    Staging.Differences tracked = staging.differences();
+    Staging.Status found = staging.status();
+    Staging.Status others = byMember ? evenIfNested(found) : found;
     List<GitPath> added = new ArrayList<>();
     Map<GitPath, String> left = new HashMap<>();
-    for (GitPath path : byMember ? untrackedEvenIfNested() : untracked()) {
+    for (GitPath path : others.untracked()) {
       Optional<BasicFileAttributes> file = attributes(root, path);
       String stamp = stamp(file);
       if (!byMember || path.isFolder() || stamp.equals(notes.byProducts().get(path))) {
@@ -160,15 +164,24 @@ final class TreeRecorder {
         added.add(path);
       }
     }
-    remember(left, byMember ? notes.ignored() : ignoredNow());
-    boolean changed = stage(tracked, added);
+    remember(left, byMember ? notes.ignored() : withIgnored(found.ignored()));
+    Map<GitPath, LeftOutFiles.Reason> out = rule.among(found.tracked().changed(), added);
+    notTaken =
+        new UncommittedFiles.Listing(
+            Stream.concat(left.keySet().stream(), out.keySet().stream()).toList(),
+            others.ignored());
+    boolean changed = stage(found.tracked(), added, out);
     indexed = known.filter(tree -> !changed);
     return indexedTree();
   }
 
+  UncommittedFiles.Listing notTaken() {
+    return notTaken;
+  }
+
   /** Whether the index may have changed. */
-  private boolean stage(Staging.Differences tracked, List<GitPath> added) {
-    Map<GitPath, LeftOutFiles.Reason> out = rule.among(tracked.changed(), added);
+  private boolean stage(
+      Staging.Differences tracked, List<GitPath> added, Map<GitPath, LeftOutFiles.Reason> out) {
     leftOut =
         out.keySet().stream()
             .filter(path -> !notes.copied().contains(path))
@@ -206,7 +219,7 @@ final class TreeRecorder {
 
   /** Keeps what is ignored now out of the work, should the rules that ignore it be taken back. */
   void rememberIgnored() {
-    remember(notes.byProducts(), ignoredNow());
+    remember(notes.byProducts(), withIgnored(Secrets.ignoredPaths(git)));
   }
 
   /** Whether our index holds this tree. */
@@ -222,8 +235,7 @@ final class TreeRecorder {
   /** Writes the files in which a tree differs from the last; none, if that would lose a change. */
   boolean checkOut(String tree) {
     boolean done =
-        isAt(tree)
-            || git.attempt("read-tree", "-m", "-u", indexedTree(), tree).succeeded();
+        isAt(tree) || git.attempt("read-tree", "-m", "-u", indexedTree(), tree).succeeded();
     indexed = Optional.of(tree).filter(now -> done);
     return done;
   }
@@ -278,20 +290,16 @@ final class TreeRecorder {
     }
   }
 
-  private List<GitPath> untracked() {
-    return git.run("ls-files", "-z", "--others", "--exclude-standard").paths();
-  }
-
   /**
    * Git does not look into a nested repository, such as a scaffolding tool makes, unless the index
    * has a path under it. A placeholder gives it one for as long as the listing takes.
    */
-  private List<GitPath> untrackedEvenIfNested() {
-    List<GitPath> paths = untracked();
+  private Staging.Status evenIfNested(Staging.Status first) {
+    Staging.Status found = first;
     List<GitPath> placeholders = new ArrayList<>();
     for (int depth = 0; depth < NESTING; depth++) {
       List<GitPath> nested =
-          paths.stream()
+          found.untracked().stream()
               .filter(path -> path.isFolder() && !notes.byProducts().containsKey(path))
               .filter(path -> !rule.secrets().rule().hasName(path.name()))
               .toList();
@@ -308,20 +316,20 @@ final class TreeRecorder {
         entries.add(new GitPath("100644 " + blob + "\t" + folder.raw() + ".muster-placeholder"));
       }
       git.runWithInput(GitPath.join(entries), "update-index", "-z", "--index-info");
-      paths = untracked();
+      found = staging.status();
     }
     if (!placeholders.isEmpty()) {
       git.runWithInput(
           GitPath.join(placeholders), "update-index", "--force-remove", "-z", "--stdin");
     }
-    return paths;
+    return found;
   }
 
   /** A member that rewrites .gitignore must not thereby commit what a check left ignored. */
-  private Map<GitPath, Long> ignoredNow() {
+  private Map<GitPath, Long> withIgnored(List<GitPath> paths) {
     Map<GitPath, Long> ignored = new HashMap<>(notes.ignored());
     long now = System.currentTimeMillis();
-    Secrets.ignoredPaths(git).forEach(path -> ignored.put(path, now));
+    paths.forEach(path -> ignored.put(path, now));
     return ignored;
   }
 

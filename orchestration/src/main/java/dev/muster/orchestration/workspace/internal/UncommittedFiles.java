@@ -13,6 +13,10 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Lists the files of a worktree that no commit has as they are: ignored, untracked or edited, in
@@ -25,27 +29,50 @@ final class UncommittedFiles {
 
   private UncommittedFiles() {}
 
-  static List<Path> in(Git git, Path worktree) throws IOException {
+  /** The paths of one repository that no commit has as they are. A folder's ends in a slash. */
+  record Listing(List<GitPath> notIgnored, List<GitPath> ignored) {
+    static Listing of(Git git, String... options) {
+      Map<Boolean, List<GitPath>> byIgnored =
+          git
+              .run(
+                  Stream.concat(
+                          Stream.of(
+                              "status",
+                              "--porcelain",
+                              "-z",
+                              "--no-renames",
+                              "--untracked-files=all",
+                              "--ignored=matching"),
+                          Stream.of(options))
+                      .toArray(String[]::new))
+              .paths()
+              .stream()
+              .collect(
+                  Collectors.partitioningBy(
+                      entry -> entry.raw().startsWith("!!"),
+                      Collectors.mapping(GitPath::afterStatus, Collectors.toList())));
+      return new Listing(
+          byIgnored.getOrDefault(false, List.of()), byIgnored.getOrDefault(true, List.of()));
+    }
+  }
+
+  /**
+   * @param known the worktree's own listing, if a save has just made one
+   */
+  static List<Path> in(Git git, Path worktree, Optional<Listing> known) throws IOException {
     UncommittedFiles files = new UncommittedFiles();
-    files.repository(git, worktree, 0);
+    files.repository(git, worktree, known, 0);
     return files.found;
   }
 
-  private void repository(Git git, Path top, int depth) throws IOException {
+  private void repository(Git git, Path top, Optional<Listing> known, int depth)
+      throws IOException {
     Git here = git.in(top);
-    for (GitPath entry :
-        here.run(
-                "status",
-                "--porcelain",
-                "-z",
-                "--no-renames",
-                "--untracked-files=all",
-                "--ignored=matching",
-                "--ignore-submodules=all")
-            .paths()) {
-      walk(
-          FileNames.resolve(top, entry.afterStatus().name().replaceFirst("/$", "")),
-          entry.raw().startsWith("!!"));
+    Listing listing = known.orElseGet(() -> Listing.of(here, "--ignore-submodules=all"));
+    for (boolean ignored : List.of(false, true)) {
+      for (GitPath path : ignored ? listing.ignored() : listing.notIgnored()) {
+        walk(FileNames.resolve(top, path.name().replaceFirst("/$", "")), ignored);
+      }
     }
     if (!Files.exists(top.resolve(".gitmodules")) || depth == SUBMODULE_DEPTH) {
       return;
@@ -54,7 +81,7 @@ final class UncommittedFiles {
       if (entry.raw().startsWith("160000 ")) {
         Path submodule = FileNames.resolve(top, entry.name().split("\t", 2)[1]);
         if (Files.exists(submodule.resolve(".git"))) {
-          repository(git, submodule, depth + 1);
+          repository(git, submodule, Optional.empty(), depth + 1);
         } else {
           // Git does not look into a submodule that was never checked out.
           walk(submodule, false);

@@ -12,6 +12,7 @@ import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.guard.internal.FileStamp;
 import dev.muster.core.text.internal.Excerpts;
+import dev.muster.orchestration.workspace.spi.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -45,16 +46,21 @@ public record UnsavedWork(Path worktree, StateLayout state) {
   /**
    * Notes what a turn has left unsaved, once its work is committed.
    *
+   * @param saved the workspace, as that save has left it
    * @param edited the paths that its edit tools named
    * @return a notice, if it left any file that was not known
    */
-  public Optional<String> afterTurn(String member, Collection<String> edited) {
+  public Optional<String> afterTurn(Workspace saved, String member, Collection<String> edited) {
+    Optional<UncommittedFiles.Listing> known =
+        saved instanceof GitWorkspace ours
+            ? Optional.of(ours.recorder.notTaken())
+            : Optional.empty();
     Set<String> added = new TreeSet<>();
     UncheckedIo.run(
         () -> {
           Git git = Git.findAgain(worktree);
           Set<String> all = listed();
-          added.addAll(changedSinceSave(git));
+          added.addAll(changedSinceSave(git, known));
           added.addAll(ignored(git, edited));
           added.removeAll(all);
           all.addAll(added);
@@ -74,7 +80,7 @@ public record UnsavedWork(Path worktree, StateLayout state) {
   /** The paths of the work that is still there. */
   List<String> remaining(Git git) throws IOException {
     Set<String> all = listed();
-    all.addAll(changedSinceSave(git));
+    all.addAll(changedSinceSave(git, Optional.empty()));
     Set<String> committed = new TreeSet<>();
     if (!all.isEmpty()) {
       git.in(worktree).run("ls-files", "-z").paths().forEach(path -> committed.add(path.name()));
@@ -98,7 +104,8 @@ public record UnsavedWork(Path worktree, StateLayout state) {
         .toList();
   }
 
-  private List<String> changedSinceSave(Git git) throws IOException {
+  private List<String> changedSinceSave(Git git, Optional<UncommittedFiles.Listing> known)
+      throws IOException {
     boolean noted = Files.exists(list());
     // With no list, only the worktree's age is known, and a copy is told by its original's time.
     Instant since =
@@ -112,7 +119,7 @@ public record UnsavedWork(Path worktree, StateLayout state) {
     Set<String> moved =
         gone.stream().map(file -> String.valueOf(file.getFileName())).collect(toSet());
     List<String> changed = new ArrayList<>();
-    for (Path file : UncommittedFiles.in(git, worktree)) {
+    for (Path file : UncommittedFiles.in(git, worktree, known)) {
       Instant at =
           noted
               ? FileStamp.changedAt(file)

@@ -1,6 +1,7 @@
 package dev.muster.orchestration.workspace.internal;
 
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.Secrets;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,10 +50,14 @@ public final class WorkspaceSecrets {
 
   /** The same, for a worktree that has only the commits of this checkout. */
   static Secrets forWorktreeOf(UserRepository user, Path scratch) {
+    return forWorktreeOf(user, Secrets.ignoredPaths(user.git()), scratch);
+  }
+
+  static Secrets forWorktreeOf(UserRepository user, List<GitPath> ignored, Path scratch) {
     return Secrets.among(
             user.git(),
             user.root(),
-            Secrets.ignoredWithSubmodules(user.git(), user.root()),
+            Secrets.withSubmodules(user.git(), user.root(), ignored),
             stateFolder(scratch))
         .elsewhere();
   }

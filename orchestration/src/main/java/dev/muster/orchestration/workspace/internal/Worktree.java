@@ -1,12 +1,12 @@
 package dev.muster.orchestration.workspace.internal;
 
-import dev.muster.core.files.internal.PortableFiles;
-import dev.muster.core.git.internal.GitFiles;
 import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.muster.core.MusterException;
+import dev.muster.core.files.internal.PortableFiles;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.ListedWorktree;
 import dev.muster.core.git.internal.Secrets;
@@ -75,7 +75,10 @@ final class Worktree {
     return scratch.resolve(HALF_MADE);
   }
 
-  /** Whether a host died before it had written the files. A save would take the missing files for deleted ones. */
+  /**
+   * Whether a host died before it had written the files. A save would take the missing files for
+   * deleted ones.
+   */
   boolean isHalfMade() {
     return isHalfMade(folder, scratch);
   }
@@ -119,7 +122,8 @@ final class Worktree {
     // The empty old value makes git refuse a branch that exists, so the one undone below is ours.
     user.run("update-ref", "-m", "muster: start", ref(), commitOf(start), "");
     try {
-      return add(new Site(folder.toString(), Optional.of(branch), start), start, Optional.empty(), spec);
+      return add(
+          new Site(folder.toString(), Optional.of(branch), start), start, Optional.empty(), spec);
     } catch (IOException | RuntimeException e) {
       user.attempt("update-ref", "-d", ref(), commitOf(start));
       throw e;
@@ -156,7 +160,8 @@ final class Worktree {
   /**
    * @param saved the tree of the last save, if the branch's may be another
    */
-  private WorktreeWorkspace add(Site site, Snapshot latest, Optional<String> saved, RunSpec spec) throws IOException {
+  private WorktreeWorkspace add(Site site, Snapshot latest, Optional<String> saved, RunSpec spec)
+      throws IOException {
     Files.createDirectories(scratch);
     readyForCleanCheckout(spec);
     WorkspaceSecrets secrets = WorkspaceSecrets.open(scratch, this::usersSecrets);
@@ -181,7 +186,8 @@ final class Worktree {
     unwritten = () -> {};
   }
 
-  private void writeFiles(Handle handle, TreeRecorder recorder, Optional<String> saved, RunSpec spec)
+  private void writeFiles(
+      Handle handle, TreeRecorder recorder, Optional<String> saved, RunSpec spec)
       throws IOException {
     try {
       if (Files.notExists(folder)) {

@@ -71,6 +71,18 @@ final class WorktreeWorkspace extends GitWorkspace
     dependencies().afterSetup();
   }
 
+  /** A look at the files may refresh our index, and the worktree's own is to keep up. */
+  @Override
+  public synchronized Snapshot save(String message, boolean byMember) {
+    Snapshot before = latest;
+    boolean same = recorder.hasIndexOf(gitDir.resolve("index"));
+    Snapshot saved = super.save(message, byMember);
+    if (same && saved.equals(before) && !recorder.hasIndexOf(gitDir.resolve("index"))) {
+      recorder.copyIndexTo(gitDir.resolve("index"));
+    }
+    return saved;
+  }
+
   /** The files were compared with the worktree's own index, which must therefore be ours. */
   @Override
   public synchronized Snapshot saveUnchanged(String message) {

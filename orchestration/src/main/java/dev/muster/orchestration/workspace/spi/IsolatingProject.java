@@ -10,7 +10,9 @@ import java.util.Optional;
  */
 public interface IsolatingProject extends Project {
   /**
-   * Makes a workspace that a member has to itself. It is called for several members at once, and no agent is prompted until it returns, so leave what is slow to {@link MergingWorkspace#writeFiles}.
+   * Makes a workspace that a member has to itself. It is called for several members at once, and no
+   * agent is prompted until it returns, so leave what is slow to {@link
+   * MergingWorkspace#writeFiles}.
    *
    * @param from the run's own workspace, whose start it shares
    */
