@@ -91,6 +91,18 @@ class TrialMergeTest extends RadarFixture {
   }
 
   @Test
+  void aCheckCanReadTheHistoryOfAShallowClone() throws IOException {
+    String first = main.git("rev-parse", "HEAD~1").strip();
+    Path git = main.root().resolve(".git");
+    Files.writeString(git.resolve("shallow"), main.git("rev-parse", "HEAD").strip() + "\n");
+    Files.delete(git.resolve("objects/" + first.substring(0, 2) + "/" + first.substring(2)));
+
+    Radar radar = start(builder(main).allWorktrees().verify("git log >/dev/null && " + CHECK));
+
+    assertThat(describe(time.await(radar.verify()))).containsExactly("a b hot check .");
+  }
+
+  @Test
   void aSideThatFailsAloneBlamesNobody() {
     b.write("load", "70\n");
     assertThat(reasons(builder(main).verify(CHECK)))

@@ -37,10 +37,7 @@ public final class CheckoutRepository {
     this.git = git;
     this.top = top;
     this.gitFolder = gitFolder;
-    commonFolder =
-        GitFiles.text(gitFolder.resolve("commondir"))
-            .flatMap(path -> GitFiles.resolve(gitFolder, path))
-            .orElse(gitFolder);
+    commonFolder = GitFiles.commonFolder(gitFolder);
     Function<String, Optional<Path>> variable =
         name ->
             Optional.ofNullable(environment.get(name))

@@ -3,8 +3,9 @@ package dev.muster.convergence.git.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.MusterException;
-import dev.muster.core.files.internal.FileNames;
+import dev.muster.core.git.internal.EmptyRepository;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitFiles;
 import dev.muster.core.git.internal.PrivateIndex;
 import dev.muster.core.git.internal.Secrets;
 import java.io.File;
@@ -174,16 +175,12 @@ public final class TrialCheckout {
   private void create(WorktreeSnapshot side) throws IOException {
     remove();
     Files.createDirectory(folder);
-    ownGit(side)
-        .with("GIT_DEFAULT_REF_FORMAT", "files")
-        .run(
-            "init",
-            "--quiet",
-            "--template=",
-            "--object-format=" + (side.commit().length() == 40 ? "sha1" : "sha256"));
-    Files.write(
-        Files.createDirectories(gitFolder.resolve("objects/info")).resolve("alternates"),
-        FileNames.encode(FileNames.text(scratch.resolve("objects")) + "\n"));
+    EmptyRepository.create(
+        ownGit(side),
+        folder,
+        side.commit(),
+        scratch.resolve("objects"),
+        GitFiles.gitFolder(side.root()).map(own -> GitFiles.commonFolder(own).resolve("shallow")));
   }
 
   private Git ownGit(WorktreeSnapshot side) {

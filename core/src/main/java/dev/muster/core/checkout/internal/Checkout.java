@@ -11,6 +11,7 @@ import dev.muster.core.MusterException;
 import dev.muster.core.checkout.internal.AgentConfiguration.Difference;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.EmptyRepository;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
@@ -224,19 +225,13 @@ public final class Checkout implements AutoCloseable {
    */
   private void makeRepository(String files, String committed, Optional<String> head)
       throws IOException {
-    String format = source.repository().map(CheckoutSource.Repository::objectFormat).orElse("sha1");
-    source
-        .git()
-        .run("init", "--quiet", "--template=", "--object-format=" + format, folder().toString());
-    Path gitFolder = folder().resolve(".git");
-    Files.writeString(
-        Files.createDirectories(gitFolder.resolve("objects").resolve("info")).resolve("alternates"),
-        scratch.resolve("objects") + "\n");
-    Optional<Path> shallow =
-        source.repository().map(CheckoutSource.Repository::shallow).filter(Files::exists);
-    if (shallow.isPresent()) {
-      Files.copy(shallow.get(), gitFolder.resolve("shallow"));
-    }
+    Path gitFolder =
+        EmptyRepository.create(
+            source.git(),
+            folder(),
+            files,
+            scratch.resolve("objects"),
+            source.repository().map(CheckoutSource.Repository::shallow));
     Files.writeString(gitFolder.resolve("HEAD"), commit(committed, head) + "\n");
     if (Files.exists(home.resolve("index"))) {
       Files.copy(home.resolve("index"), gitFolder.resolve("index"), COPY_ATTRIBUTES);

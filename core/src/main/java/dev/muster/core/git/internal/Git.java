@@ -180,6 +180,21 @@ public final class Git {
     return execute(new byte[0], bytes, arguments).orThrow();
   }
 
+  /**
+   * The commit that {@code HEAD} names, a space, and its branch's ref, or {@code HEAD} if it is on
+   * none. Empty if there is no commit. It is asked around every turn, so where the git folder is
+   * known and the branch has a file of its own, no process is started.
+   */
+  public Optional<String> position() {
+    return Optional.ofNullable(environment.get("GIT_DIR"))
+        .flatMap(gitFolder -> GitFiles.position(folder.resolve(gitFolder)))
+        .or(
+            () ->
+                Optional.of(attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD"))
+                    .filter(Output::succeeded)
+                    .map(found -> found.text().replace('\n', ' ')));
+  }
+
   /** Runs a command whose failure is an answer. */
   public Output attempt(String... arguments) {
     return execute(new byte[0], OUTPUT_LIMIT, arguments);

@@ -49,4 +49,24 @@ public final class GitFiles {
             .filter(text -> text.startsWith("gitdir:"))
             .flatMap(text -> resolve(top, text.substring("gitdir:".length()).strip()));
   }
+
+  /** The git folder that a work tree's own shares with the repository's other work trees. */
+  public static Path commonFolder(Path gitFolder) {
+    return text(gitFolder.resolve("commondir"))
+        .flatMap(path -> resolve(gitFolder, path))
+        .orElse(gitFolder);
+  }
+
+  /** As {@link Git#position}; empty unless it is on a branch whose file names a commit. */
+  static Optional<String> position(Path gitFolder) {
+    return text(gitFolder.resolve("HEAD"))
+        .filter(head -> head.startsWith("ref: refs/heads/") && !head.contains(".."))
+        .map(head -> head.substring("ref: ".length()))
+        .flatMap(
+            ref ->
+                resolve(commonFolder(gitFolder), ref)
+                    .flatMap(GitFiles::text)
+                    .filter(commit -> commit.matches("[0-9a-f]{40}|[0-9a-f]{64}"))
+                    .map(commit -> commit + " " + ref));
+  }
 }

@@ -14,8 +14,7 @@ import java.util.function.Predicate;
 record HeadPosition(String commit, String ref) {
   /** Empty if there is no commit yet. */
   static Optional<HeadPosition> of(Git git) {
-    Git.Output found = git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD");
-    return found.succeeded() ? parse(found.text().replace('\n', ' ')) : Optional.empty();
+    return git.position().flatMap(HeadPosition::parse);
   }
 
   static Optional<HeadPosition> parse(String text) {
@@ -35,6 +34,9 @@ record HeadPosition(String commit, String ref) {
    * @return the last of the commits that were dropped, if there were any and all were the agent's
    */
   Optional<String> dropCommits(Git git, Predicate<Instant> byAgent) {
+    if (of(git).equals(Optional.of(this))) {
+      return Optional.empty();
+    }
     List<String[]> made =
         git.attempt(
                 "rev-list", "--timestamp", "--max-count=1000", "HEAD", ref, "--not", commit, "--")

@@ -30,12 +30,14 @@ public final class ProcessTree {
 
   private final Process process;
   private final String marker;
+  private final long startTicks;
   private final Set<String> pipes;
   private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
 
   private ProcessTree(Process process, String marker) {
     this.process = process;
     this.marker = marker;
+    this.startTicks = Procfs.startTicks(process.toHandle());
     this.pipes = Procfs.pipes(process.toHandle());
     // A child that reopened one of the host's streams must not make the host's peers its own.
     pipes.removeAll(Procfs.pipes(ProcessHandle.current()));
@@ -133,7 +135,9 @@ public final class ProcessTree {
     // session.
     boolean ownsSession =
         ProcessHandle.of(process.pid()).stream().allMatch(process.toHandle()::equals);
+    // What is older than the child is none of its descendants.
     return ProcessHandle.allProcesses()
+        .filter(handle -> Procfs.startTicks(handle) >= startTicks)
         .filter(
             handle ->
                 (ownsSession && Procfs.isInSession(handle, process.pid()))

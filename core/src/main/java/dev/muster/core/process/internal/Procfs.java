@@ -50,6 +50,12 @@ final class Procfs {
     return status(process, 0).equals("Z");
   }
 
+  /** When it began, in ticks since this boot; 0 if it is gone. */
+  static long startTicks(ProcessHandle process) {
+    String ticks = status(process, 19);
+    return ticks.isEmpty() ? 0 : Long.parseLong(ticks);
+  }
+
   /** Whether it is in the session that the process with this id began. */
   static boolean isInSession(ProcessHandle process, long leader) {
     return status(process, 3).equals(Long.toString(leader));

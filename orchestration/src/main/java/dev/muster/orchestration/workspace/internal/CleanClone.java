@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.MusterException;
 import dev.muster.core.files.internal.FileNames;
 import dev.muster.core.files.internal.PortableFiles;
+import dev.muster.core.git.internal.EmptyRepository;
 import dev.muster.core.git.internal.Git;
 import dev.muster.core.git.internal.GitPath;
 import dev.muster.core.git.internal.PrivateIndex;
@@ -197,20 +198,13 @@ final class CleanClone implements CleanWorkspace {
     Clone made =
         new Clone(home, folder, plain.withWorkTree(gitFolder, folder).withIndex(index), index);
     clone = made;
-    plain
-        .with("GIT_DEFAULT_REF_FORMAT", "files")
-        .run(
-            "init",
-            "--quiet",
-            "--template=",
-            "--object-format=" + (commitOf(save).length() == 40 ? "sha1" : "sha256"));
     Path common = user.common();
-    Files.writeString(
-        Files.createDirectories(gitFolder.resolve("objects/info")).resolve("alternates"),
-        common.resolve("objects") + "\n");
-    if (Files.exists(common.resolve("shallow"))) {
-      Files.copy(common.resolve("shallow"), gitFolder.resolve("shallow"));
-    }
+    EmptyRepository.create(
+        plain,
+        folder,
+        commitOf(save),
+        common.resolve("objects"),
+        Optional.of(common.resolve("shallow")));
     RepositorySettings.read(scratch).writeTo(made.git(), gitFolder);
     String lfs = made.git().attempt("config", "--get", "lfs.storage").text();
     made.git()

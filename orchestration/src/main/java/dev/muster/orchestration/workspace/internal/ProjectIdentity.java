@@ -44,7 +44,7 @@ final class ProjectIdentity {
   }
 
   ProjectId id() {
-    UserRepository repository = UserRepository.at(folder);
+    UserRepository repository = UserRepository.at(folder, Git::findAgain);
     return new ProjectId(
         repository.root().toString(),
         inode(repository.root()),

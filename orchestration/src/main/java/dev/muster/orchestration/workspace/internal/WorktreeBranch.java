@@ -45,9 +45,9 @@ final class WorktreeBranch {
   /** Commits a tree, and puts the worktree back on the branch. Empty if there is nothing to do. */
   Optional<Snapshot> save(Snapshot before, String tree, String message) {
     String tip = before.commit().orElseThrow();
-    String head = git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD").text();
-    boolean offBranch = !head.endsWith("\n" + ref);
-    boolean untouched = head.equals(tip + "\n" + ref);
+    String head = git.position().orElse("");
+    boolean offBranch = !head.endsWith(" " + ref);
+    boolean untouched = head.equals(tip + " " + ref);
     if (untouched && tree.equals(before.state())) {
       return Optional.empty();
     }

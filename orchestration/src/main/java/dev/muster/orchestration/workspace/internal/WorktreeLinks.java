@@ -29,11 +29,7 @@ final class WorktreeLinks {
   static Optional<Path> common(Path top) {
     return GitFiles.gitFolder(top)
         .filter(Files::isDirectory)
-        .map(
-            own ->
-                GitFiles.text(own.resolve("commondir"))
-                    .flatMap(shared -> GitFiles.resolve(own, shared))
-                    .orElse(own))
+        .map(GitFiles::commonFolder)
         .map(PortableFiles::real);
   }
 

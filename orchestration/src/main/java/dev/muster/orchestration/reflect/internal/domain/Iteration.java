@@ -154,7 +154,12 @@ public record Iteration(int number, List<RunEvent> events) {
   }
 
   <E extends RunEvent> Optional<E> last(Class<E> kind) {
-    return all(kind).reduce((earlier, later) -> later);
+    for (int at = events.size() - 1; at >= 0; at--) {
+      if (kind.isInstance(events.get(at))) {
+        return Optional.of(kind.cast(events.get(at)));
+      }
+    }
+    return Optional.empty();
   }
 
   <E extends RunEvent> Stream<E> all(Class<E> kind) {
