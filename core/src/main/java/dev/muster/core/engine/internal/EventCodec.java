@@ -48,19 +48,11 @@ public final class EventCodec<E> {
   /** Throws a {@link JournalException} that names the entry if it is newer, foreign or damaged. */
   public E decode(String stream, Journal.Entry entry) {
     Journal.Event event = entry.event();
-    String where =
-        "entry "
-            + entry.position()
-            + " of "
-            + stream
-            + " ("
-            + Excerpts.line(event.type(), 60)
-            + ")";
     Class<? extends E> type = types.get(event.type());
     if (event.version() > VERSION) {
       throw new JournalException(
           JournalException.Kind.NEWER,
-          where
+          where(stream, entry)
               + " has format version "
               + event.version()
               + ", and this Muster reads up to "
@@ -70,16 +62,21 @@ public final class EventCodec<E> {
     if (type == null) {
       throw new JournalException(
           JournalException.Kind.FOREIGN,
-          where + " is not an event that this version of Muster knows");
+          where(stream, entry) + " is not an event that this version of Muster knows");
     }
     try {
       return parse(event.json(), type);
     } catch (JsonProcessingException e) {
       throw new JournalException(
           JournalException.Kind.DAMAGED,
-          where + " is damaged: " + Excerpts.line(e.getOriginalMessage(), 200),
+          where(stream, entry) + " is damaged: " + Excerpts.line(e.getOriginalMessage(), 200),
           e);
     }
+  }
+
+  private static String where(String stream, Journal.Entry entry) {
+    String type = Excerpts.line(entry.event().type(), 60);
+    return "entry " + entry.position() + " of " + stream + " (" + type + ")";
   }
 
   private static <T> T parse(String json, Class<T> type) throws JsonProcessingException {

@@ -2,6 +2,7 @@ package dev.muster.core.turn.internal.domain;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -63,7 +64,26 @@ final class LimitMessage {
   /** Stands for the words of the reset time. */
   private static final String TIME = " 0:00";
 
+  /** {@link #STATEMENT} and {@link #RAW_ERROR} match nothing that lacks all of these. */
+  private static final List<String> KEY_WORDS =
+      List.of("limit", "quota", "usage", "capacity", "error");
+
   private LimitMessage() {}
+
+  /**
+   * Whether text may be a notice, whatever marks stand between its letters. Every turn's answer is
+   * asked about, and the patterns cost more than all the rest of a turn.
+   */
+  static boolean hasKeyWord(String text) {
+    StringBuilder letters = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char letter = Character.toLowerCase(text.charAt(i));
+      if (letter >= 'a' && letter <= 'z') {
+        letters.append(letter);
+      }
+    }
+    return KEY_WORDS.stream().anyMatch(letters.toString()::contains);
+  }
 
   /** Whether text on one line, with no marks of emphasis, is a notice and nothing else. */
   static boolean isAllOf(String text, Instant now, ZoneId zone) {

@@ -85,7 +85,9 @@ public final class UsageLimitText {
 
   /** As {@link #inError}, for a message that is the notice of a limit and nothing else. */
   public static Optional<FailureCause.UsageLimit> inMessage(String text, Instant now, ZoneId zone) {
-    if (text.length() > ANSWER_LENGTH || text.stripLeading().startsWith("* ")) {
+    if (text.length() > ANSWER_LENGTH
+        || text.stripLeading().startsWith("* ")
+        || !LimitMessage.hasKeyWord(text)) {
       return Optional.empty();
     }
     String said = plain(text.strip().replaceAll("[.!]?\\s*\\R\\s*", ". ")).strip();
