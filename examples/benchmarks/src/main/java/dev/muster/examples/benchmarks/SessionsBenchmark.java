@@ -26,8 +26,10 @@ record SessionsBenchmark(Size size) implements Benchmark {
 
     TextTable samples = new TextTable("MEASURED", "MEDIAN", "RANGE");
     row(samples, "turns a second, " + size.busy() + " busy sessions", turns.ours());
-    row(samples, "turns a second, plain JDBC", turns.peer());
-    row(samples, "the ratio in each round", turns.ratio());
+    row(samples, "turns a second, plain JDBC with no index", turns.noIndex().rate());
+    row(samples, "ours over that, in each round", turns.noIndex().ratio());
+    row(samples, "turns a second, plain JDBC with an index", turns.indexed().rate());
+    row(samples, "ours over that, in each round", turns.indexed().ratio());
     row(samples, "ms to reopen, " + size.history() + " turns", reopening.shorter());
     row(samples, "ms to reopen, " + 10 * size.history() + " turns", reopening.longer());
     samples.print(out);
@@ -35,7 +37,8 @@ record SessionsBenchmark(Size size) implements Benchmark {
         .row("sessions", size.live())
         .row("threads", footprint.threads(), "at most 16")
         .row("heapKbPerSession", footprint.heapKbPerSession(), "at most 16")
-        .row("durableTurnsVsSqlite", turns.ratio().median(), "at least 2")
+        .row("durableTurnsVsSqlite", turns.noIndex().ratio().median(), "at least 2")
+        .row("durableTurnsVsIndexed", turns.indexed().ratio().median())
         .row("reopenGrowth", reopening.growth(), "at most 2")
         .print(out);
     return JsonNodeFactory.instance
@@ -43,7 +46,8 @@ record SessionsBenchmark(Size size) implements Benchmark {
         .put("sessions", size.live())
         .put("threads", footprint.threads())
         .put("heapKbPerSession", TextTable.round(footprint.heapKbPerSession()))
-        .put("durableTurnsVsSqlite", TextTable.round(turns.ratio().median()))
+        .put("durableTurnsVsSqlite", TextTable.round(turns.noIndex().ratio().median()))
+        .put("durableTurnsVsIndexed", TextTable.round(turns.indexed().ratio().median()))
         .put("reopenGrowth", TextTable.round(reopening.growth()));
   }
 

@@ -8,26 +8,44 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Durable turns a second over busy sessions, and what {@link PlainJdbc} makes of their events. */
-record Throughput(Samples ours, Samples peer, Samples ratio) {
-  private static final int WARM_UPS = 3;
+record Throughput(Samples ours, Peer noIndex, Peer indexed) {
+  /** Both sides' code is compiled by then, as in a host that has been up for a while. */
+  private static final int WARM_UPS_PER_ROUND = 2;
+
+  /** A peer's turns a second, and ours over those in each round. */
+  record Peer(PlainJdbc kind, Samples rate, Samples ratio) {
+    Peer(PlainJdbc kind) {
+      this(kind, new Samples(), new Samples());
+    }
+  }
 
   static Throughput measure(Path folder, int sessions, int turnsEach, int rounds)
       throws SQLException {
-    Throughput result = new Throughput(new Samples(), new Samples(), new Samples());
+    Throughput result =
+        new Throughput(new Samples(), new Peer(PlainJdbc.NO_INDEX), new Peer(PlainJdbc.INDEXED));
     int turns = sessions * turnsEach;
-    for (int round = -WARM_UPS; round < rounds; round++) {
+    for (int round = -WARM_UPS_PER_ROUND * rounds; round < rounds; round++) {
       Path file = folder.resolve("busy" + round + ".db");
       double ours = takeTurns(file, sessions, turnsEach);
-      List<PlainJdbc.Row> events = eventsOfTurns(file);
+      List<List<Journal.Entry>> events = eventsOfTurns(file);
       WrongAnswer.unlessEqual(
           "turns whose end is in the journal",
           (long) turns,
-          events.stream().filter(row -> row.entry().event().type().equals("TurnEnded")).count());
-      double peer = PlainJdbc.store(folder.resolve("plain" + round + ".db"), events);
+          events.stream()
+              .flatMap(List::stream)
+              .filter(entry -> entry.event().type().equals("TurnEnded"))
+              .count());
+      for (Peer peer : List.of(result.noIndex, result.indexed)) {
+        PlainJdbc.Result stored =
+            peer.kind().store(folder.resolve(peer.kind().name() + round + ".db"), events);
+        WrongAnswer.unlessEqual("the peer's commits", 2 * turnsEach, stored.commits());
+        if (round >= 0) {
+          peer.rate().add(turns / stored.seconds());
+          peer.ratio().add(stored.seconds() / ours);
+        }
+      }
       if (round >= 0) {
         result.ours.add(turns / ours);
-        result.peer.add(turns / peer);
-        result.ratio.add(peer / ours);
       }
     }
     return result;
@@ -43,14 +61,10 @@ record Throughput(Samples ours, Samples peer, Samples ratio) {
   }
 
   /** Leaves out each session's first event, its creation, which was not timed. */
-  private static List<PlainJdbc.Row> eventsOfTurns(Path file) {
+  private static List<List<Journal.Entry>> eventsOfTurns(Path file) {
     try (Journal journal = JdbcJournal.sqlite(file)) {
-      return StoredEvents.of(journal).entrySet().stream()
-          .flatMap(
-              stream ->
-                  stream.getValue().stream()
-                      .skip(1)
-                      .map(entry -> new PlainJdbc.Row(stream.getKey(), entry)))
+      return StoredEvents.of(journal).values().stream()
+          .map(entries -> entries.subList(1, entries.size()))
           .toList();
     }
   }

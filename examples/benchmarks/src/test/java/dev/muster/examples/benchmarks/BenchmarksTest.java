@@ -22,7 +22,12 @@ class BenchmarksTest {
     assertThat(figures.fieldNames())
         .toIterable()
         .containsExactly(
-            "sessions", "threads", "heapKbPerSession", "durableTurnsVsSqlite", "reopenGrowth");
+            "sessions",
+            "threads",
+            "heapKbPerSession",
+            "durableTurnsVsSqlite",
+            "durableTurnsVsIndexed",
+            "reopenGrowth");
     assertThat(figures.path("durableTurnsVsSqlite").doubleValue()).isPositive();
     assertThat(printed.toString()).contains("plain JDBC");
   }
