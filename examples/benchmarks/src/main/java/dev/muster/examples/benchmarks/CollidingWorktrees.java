@@ -10,6 +10,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
 /**
@@ -32,31 +36,32 @@ final class CollidingWorktrees {
     NEW_FILE
   }
 
+  private interface WorktreeTask {
+    void run(Path worktree) throws IOException, InterruptedException;
+  }
+
   CollidingWorktrees(Path folder, int count, int files) throws IOException, InterruptedException {
-    PlainGit main = new PlainGit(Files.createDirectories(folder.resolve("w00")));
+    PlainGit main = new PlainGit(Files.createDirectories(folder.resolve(name(0))));
     main.run("init", "-q", "-b", "main");
-    StringBuilder stream =
-        new StringBuilder(
-            "commit refs/heads/main\ncommitter B <b@localhost> 1700000000 +0000\n"
-                + PlainGit.data("Begin"));
+    StringBuilder stream = new StringBuilder(commit("main", "Begin"));
     for (int file = 0; file < files; file++) {
+      stream.append(written(file, text(file, 0, "")));
+    }
+    for (int i = 1; i < count; i++) {
+      int own = i * (files / count);
       stream
-          .append("M 100644 inline ")
-          .append(path(file))
-          .append('\n')
-          .append(PlainGit.data(text(file, 0, "")));
+          .append(commit(name(i), "Own work"))
+          .append("from refs/heads/main\n")
+          .append(written(own, text(own, 5, "own work")));
     }
     main.configured().feed(stream.toString(), "fast-import", "--quiet");
-    main.run("reset", "-q", "--hard");
     worktrees.add(main.folder());
     for (int i = 1; i < count; i++) {
-      Path worktree = folder.resolve(String.format(Locale.ROOT, "w%02d", i));
-      main.run("worktree", "add", "-q", worktree.toString());
-      int own = i * (files / count);
-      Files.writeString(worktree.resolve(path(own)), text(own, 5, "own work"));
-      new PlainGit(worktree).run("commit", "-q", "-a", "-m", "Own work");
+      Path worktree = folder.resolve(name(i));
+      main.run("worktree", "add", "-q", "--no-checkout", worktree.toString(), name(i));
       worktrees.add(worktree);
     }
+    inEach(worktree -> new PlainGit(worktree).run("reset", "-q", "--hard"));
     for (Path worktree : worktrees.subList(0, count - 1)) {
       Files.writeString(worktree.resolve(SHARED), text(0, 20, worktree.toString()));
       Files.writeString(worktree.resolve(NEW), worktree + "\n");
@@ -70,9 +75,39 @@ final class CollidingWorktrees {
 
   /** Lets git note that the files are as it left them, so that no scan has to read them. */
   void refresh() throws IOException, InterruptedException {
-    for (Path worktree : worktrees) {
-      new PlainGit(worktree).run("status", "--porcelain");
+    inEach(worktree -> new PlainGit(worktree).run("status", "--porcelain"));
+  }
+
+  void remove() throws IOException, InterruptedException {
+    inEach(BenchmarkMain::remove);
+  }
+
+  /** On every processor, for what is not measured. */
+  private void inEach(WorktreeTask task) throws IOException, InterruptedException {
+    ExecutorService threads =
+        Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    try {
+      List<Future<?>> tasks = new ArrayList<>();
+      for (Path worktree : worktrees) {
+        tasks.add(
+            threads.submit(
+                () -> {
+                  task.run(worktree);
+                  return null;
+                }));
+      }
+      for (Future<?> each : tasks) {
+        each.get();
+      }
+    } catch (ExecutionException e) {
+      throw new IOException(e.getCause());
+    } finally {
+      threads.shutdownNow();
     }
+  }
+
+  ToldDiff toldDiff() throws IOException, InterruptedException {
+    return new ToldDiff(worktrees, SHARED);
   }
 
   /** Writes text that git has not seen before. */
@@ -100,13 +135,28 @@ final class CollidingWorktrees {
                         == (hot || !collision.involves(last)));
   }
 
-  /** One round of the peer. It only gathers the diffs, and judges nothing. */
+  /** One round of the peer that is told nothing. It only gathers the diffs, and judges nothing. */
   void poll() throws IOException, InterruptedException {
     for (Path worktree : worktrees) {
       PlainGit git = new PlainGit(worktree);
       String diff = git.run("diff", "--unified=0", git.run("merge-base", "HEAD", "main"));
       WrongAnswer.unlessEqual("whether the poll saw the shared file", true, diff.contains(SHARED));
     }
+  }
+
+  private static String name(int worktree) {
+    return String.format(Locale.ROOT, "w%02d", worktree);
+  }
+
+  private static String commit(String branch, String message) {
+    return "commit refs/heads/"
+        + branch
+        + "\ncommitter B <b@localhost> 1700000000 +0000\n"
+        + PlainGit.data(message);
+  }
+
+  private static String written(int file, String text) {
+    return "M 100644 inline " + path(file) + "\n" + PlainGit.data(text);
   }
 
   private static String path(int file) {

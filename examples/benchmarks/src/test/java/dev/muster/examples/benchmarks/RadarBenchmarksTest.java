@@ -24,7 +24,10 @@ class RadarBenchmarksTest {
   void radarGivesEachFigure(@TempDir Path scratch) throws Exception {
     JsonNode figures =
         new RadarBenchmark(new RadarBenchmark.Size(3, 30, 1, 0)).run(scratch.toRealPath(), out);
-    assertThat(figures.fieldNames()).toIterable().contains("idle", "changed", "growth");
+    assertThat(figures.fieldNames())
+        .toIterable()
+        .contains("idle", "idlePoll", "changed", "changedVsTold", "growth");
+    assertThat(figures.path("changedVsTold").doubleValue()).isPositive();
     assertThat(figures.path("changed").doubleValue()).isPositive();
   }
 
