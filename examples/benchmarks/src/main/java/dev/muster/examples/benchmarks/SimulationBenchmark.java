@@ -9,8 +9,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs the simulator's schedules from seed 0, on every processor, and counts the violations. */
@@ -21,14 +23,17 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
     return new SimulationBenchmark(
         scenario ->
             switch (scenario) {
-              case SESSION -> 87_500;
-              case RUN -> 10_000;
+              case SESSION -> 63_500;
+              case RUN -> 28_000;
+              case TEAM -> 6_000;
               case REWIND -> 500;
-              default -> 1_000;
+              case REVIEW, RADAR -> 1_000;
             });
   }
 
   private record Totals(long schedules, long steps, long faults, List<Long> failedSeeds) {
+    static final Totals NONE = new Totals(0, 0, 0, List.of());
+
     static Totals of(Trial trial) {
       boolean sound = trial.violation().isEmpty();
       if (sound && (trial.steps() < FEWEST_STEPS || trial.faults().isEmpty())) {
@@ -50,10 +55,14 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
   @Override
   public ObjectNode run(Path scratch, PrintWriter out) {
     long start = System.nanoTime();
-    TextTable table = new TextTable("scenario", "schedules", "steps", "faults", "violations");
-    Totals all = new Totals(0, 0, 0, List.of());
+    TextTable table =
+        new TextTable("scenario", "schedules", "steps", "faults", "violations", "seconds");
+    Totals all = Totals.NONE;
+    long ofRuns = 0;
     for (Scenario scenario : Scenario.values()) {
-      all = all.plus(simulate(scenario, seeds.applyAsInt(scenario), table, out));
+      Totals tally = simulate(scenario, seeds.applyAsInt(scenario), table, out);
+      all = all.plus(tally);
+      ofRuns += scenario == Scenario.RUN || scenario == Scenario.TEAM ? tally.steps() : 0;
     }
     table.print(out);
     return JsonNodeFactory.instance
@@ -61,19 +70,37 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
         .put("schedules", all.schedules())
         .put("violations", all.failedSeeds().size())
         .put("steps", all.steps())
+        .put("runShare", 1000 * ofRuns / all.steps() / 1000.0)
         .put("faults", all.faults())
         .put("seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
   }
 
   private static Totals simulate(Scenario scenario, int count, TextTable table, PrintWriter out) {
     Simulator simulator = Simulator.inMemory();
+    long start = System.nanoTime();
+    // Each thread takes the next seed, so that none waits while another works through its share.
+    AtomicLong next = new AtomicLong();
+    Supplier<Totals> work =
+        () -> {
+          Totals own = Totals.NONE;
+          for (long seed = next.getAndIncrement(); seed < count; seed = next.getAndIncrement()) {
+            own = own.plus(Totals.of(simulator.run(scenario, seed)));
+          }
+          return own;
+        };
     Totals tally =
-        LongStream.range(0, count)
+        IntStream.range(0, Runtime.getRuntime().availableProcessors())
             .parallel()
-            .mapToObj(seed -> Totals.of(simulator.run(scenario, seed)))
-            .reduce(new Totals(0, 0, 0, List.of()), Totals::plus);
-    List<Long> failed = tally.failedSeeds();
-    table.row(scenario, tally.schedules(), tally.steps(), tally.faults(), failed.size());
+            .mapToObj(thread -> work.get())
+            .reduce(Totals.NONE, Totals::plus);
+    List<Long> failed = tally.failedSeeds().stream().sorted().toList();
+    table.row(
+        scenario,
+        tally.schedules(),
+        tally.steps(),
+        tally.faults(),
+        failed.size(),
+        Samples.secondsSince(start));
     if (!failed.isEmpty()) {
       out.println("the first failed seeds: " + failed.subList(0, Math.min(20, failed.size())));
       out.println(simulator.shrink(simulator.run(scenario, failed.get(0))));

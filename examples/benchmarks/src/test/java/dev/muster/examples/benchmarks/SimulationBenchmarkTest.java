@@ -7,6 +7,8 @@ import dev.muster.harness.Scenario;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,5 +25,17 @@ class SimulationBenchmarkTest {
     assertThat(figures.path("steps").asInt()).isGreaterThanOrEqualTo(500);
     assertThat(figures.path("faults").asInt()).isGreaterThanOrEqualTo(10);
     assertThat(printed.toString()).contains("SESSION", "RUN");
+  }
+
+  @Test
+  void aThirdOfTheStepsOfTheFullMixAreRunsAndTeams(@TempDir Path scratch) {
+    ToIntFunction<Scenario> full = SimulationBenchmark.full().seeds();
+
+    JsonNode figures =
+        new SimulationBenchmark(scenario -> full.applyAsInt(scenario) / 1000)
+            .run(scratch, new PrintWriter(new StringWriter()));
+
+    assertThat(Stream.of(Scenario.values()).mapToInt(full).sum()).isGreaterThanOrEqualTo(100_000);
+    assertThat(figures.path("runShare").doubleValue()).isBetween(1 / 3.0, 0.5);
   }
 }
