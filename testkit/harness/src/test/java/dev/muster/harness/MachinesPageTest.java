@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -31,6 +32,7 @@ class MachinesPageTest {
   private final Random random = new Random(1);
 
   @Test
+  @Tag(Sweep.TAG)
   void theSession() throws IOException {
     Diagram diagram = new Diagram("IDLE");
     for (int i = 0; i < 9000; i++) {
@@ -74,6 +76,7 @@ class MachinesPageTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void theRun() throws IOException {
     RunWalk runs = new RunWalk(random);
     for (int i = 0; i < 3000; i++) {
@@ -88,6 +91,7 @@ class MachinesPageTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void theReflectCycle() throws IOException {
     Diagram diagram = new Diagram("Plan");
     for (int i = 0; i < 800; i++) {
@@ -95,6 +99,38 @@ class MachinesPageTest {
     }
     assertThat(diagram.mermaid()).contains(names(RunEvent.IterationVerdict.values()));
     assertDrawn(PAGE, "The reflect cycle", diagram);
+  }
+
+  @Test
+  void aFewWalksTakeNoEdgeThatIsNotDrawn() throws IOException {
+    Diagram session = new Diagram("IDLE");
+    Diagram cycle = new Diagram("Plan");
+    RunWalk runs = new RunWalk(random);
+    for (int i = 0; i < 50; i++) {
+      new SessionWalk(random, session).walk();
+      new RunCycleWalk(random, cycle).walk();
+      runs.walk();
+    }
+
+    assertThat(edges(session.mermaid())).isNotEmpty().isSubsetOf(drawn(PAGE, "A session"));
+    assertThat(edges(cycle.mermaid())).isNotEmpty().isSubsetOf(drawn(PAGE, "The reflect cycle"));
+    assertThat(edges(runs.byPhase.mermaid())).isNotEmpty().isSubsetOf(drawn(PAGE, "A run"));
+  }
+
+  private static List<String> drawn(Path file, String heading) throws IOException {
+    String page = Files.readString(file).replace("\r\n", "\n");
+    int start = page.indexOf("# " + heading + "\n");
+    return edges(page.substring(start, page.indexOf("```\n", start)));
+  }
+
+  /** Each edge, once for each of its inputs. */
+  private static List<String> edges(String mermaid) {
+    return mermaid
+        .lines()
+        .filter(line -> line.contains("-->"))
+        .map(line -> List.of(line.strip().split(": |, ", -1)))
+        .flatMap(parts -> parts.stream().map(part -> parts.get(0) + ": " + part))
+        .toList();
   }
 
   private static List<String> names(Enum<?>[] constants) {

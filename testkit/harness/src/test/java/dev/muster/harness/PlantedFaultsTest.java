@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void aStaleCompletionIsAccepted() throws Exception {
     assertFound(
         Set.of(Invariant.OWN_OUTCOME),
@@ -47,6 +49,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void openToolsAreKeptAfterAnAbort() throws Exception {
     assertFound(
         // The kept tool shows in the state, or as a longer allowance, whichever is met first.
@@ -67,6 +70,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void thereIsNoWatchdogAfterARestart() throws Exception {
     assertFound(
         Set.of(Invariant.WATCHED),
@@ -75,6 +79,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void textIsDroppedOnAbort() throws Exception {
     assertFound(
         Set.of(Invariant.TEXT_KEPT),
@@ -85,6 +90,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void openingRunsThePromptsThatACrashLeft() throws Exception {
     assertFound(Set.of(Invariant.QUEUE_RULES), new Patch(MACHINE, "QueueDecisions.hold(t);", ""));
   }
@@ -101,6 +107,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void aGateIsNotRunOnACleanCheckout() throws Exception {
     assertFound(
         Scenario.RUN,
@@ -113,6 +120,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void editsToTestsAreNeverPutBack() throws Exception {
     assertFound(
         Scenario.RUN,
@@ -125,6 +133,7 @@ class PlantedFaultsTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void aBlockedRunKeepsItsSessions() throws Exception {
     assertFound(
         Scenario.RUN,

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -11,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RadarSimulationTest {
   @Test
   void eachCollisionIsOneEventAndOneNudgeAcrossCrashes() {
-    Simulator.inMemory().check(Scenario.RADAR, 0, 200);
+    Simulator.inMemory().check(Scenario.RADAR, 0, Sweep.seeds(30, 200));
   }
 
   @Test
@@ -20,6 +21,7 @@ class RadarSimulationTest {
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void theSchedulesReachWhatTheyAreFor() {
     String all =
         IntStream.range(0, 60)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ReviewSimulationTest {
@@ -12,10 +13,12 @@ class ReviewSimulationTest {
 
   @Test
   void thePanelKeepsEveryInvariant() {
-    simulator.check(Scenario.REVIEW, 0, Integer.getInteger("muster.reviewSeeds", 200));
+    simulator.check(
+        Scenario.REVIEW, 0, Integer.getInteger("muster.reviewSeeds", Sweep.seeds(20, 200)));
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void schedulesBetweenThemReachEveryWayToEnd() {
     String transcripts =
         LongStream.range(0, 150)

@@ -12,7 +12,7 @@ class RewindSimulationTest {
 
   @Test
   void codeAndConversationMoveTogetherAmongEveryFault() {
-    simulator.check(Scenario.REWIND, 0, 150);
+    simulator.check(Scenario.REWIND, 0, Sweep.seeds(15, 150));
   }
 
   /** Two turns that write, replace and remove files and folders. */
@@ -55,7 +55,7 @@ class RewindSimulationTest {
         .containsExactly("not begun", "undone", "finished", "delivered");
     assertThat(endings).filteredOn("undone"::equals).hasSizeGreaterThan(6);
 
-    for (int tasks = 0; tasks < 60; tasks++) {
+    for (int tasks = 0; tasks < 60; tasks += Sweep.isLong() ? 1 : 6) {
       assertThat(
               replay(
                   new Action(Kind.CLOSE, 1, lastUndone),

@@ -5,10 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RunModesTest {
   @Test
+  void aFewTeamsKeepEveryInvariant() {
+    Simulator.inMemory().check(Scenario.TEAM, 0, 25);
+  }
+
+  @Test
+  @Tag(Sweep.TAG)
   void everyModeHoldsAmongFaultsAndTheSchedulesReachWhatTeamsDo() {
     Simulator simulator = Simulator.inMemory();
     Set<String> seen = new TreeSet<>();

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -25,24 +26,26 @@ class SimulatorTest {
   @Test
   void theEngineKeepsEveryInvariant() {
     Simulator simulator = Simulator.inMemory();
-    simulator.check(Scenario.SESSION, 0, 400);
-    simulator.check(Scenario.RUN, 0, 100);
+    simulator.check(Scenario.SESSION, 0, Sweep.seeds(100, 400));
+    simulator.check(Scenario.RUN, 0, Sweep.seeds(25, 100));
   }
 
   @ParameterizedTest
   @EnumSource
   void aSeedAndItsScheduleAlwaysGiveTheSameTranscript(Scenario scenario) {
     Set<String> transcripts = new HashSet<>();
-    for (long seed = 0; seed < 10; seed++) {
+    int seeds = Sweep.seeds(2, 10);
+    for (long seed = 0; seed < seeds; seed++) {
       Trial trial = simulator.run(scenario, seed);
       assertThat(simulator.run(scenario, seed).transcript()).isEqualTo(trial.transcript());
       assertThat(simulator.replay(trial.schedule()).transcript()).isEqualTo(trial.transcript());
       transcripts.add(trial.transcript());
     }
-    assertThat(transcripts).hasSize(10);
+    assertThat(transcripts).hasSize(seeds);
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void schedulesAreLongAndBetweenThemReachEveryActionFaultAndOutcome() {
     List<Trial> trials = new ArrayList<>();
     for (long seed = 0; seed < 100; seed++) {
