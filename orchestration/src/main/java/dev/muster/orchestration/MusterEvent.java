@@ -22,11 +22,12 @@ public sealed interface MusterEvent {
   record FromRun(Instant at, String run, RunSpec spec, RunEvent event) implements MusterEvent {}
 
   /**
-   * An event of a member's session, or of a chat.
+   * An event of a member's or a reviewer's session, or of a chat.
    *
    * @param session the session's id, which for a chat is the chat's
-   * @param name the member's, or the chat's
-   * @param run empty for a chat
+   * @param name the member's, the reviewer's or the chat's
+   * @param run empty for a chat, and for a review that is no run's gate
+   * @param review present for a reviewer
    * @param model the one in force, if the agent or the options name it
    */
   record FromSession(
@@ -34,12 +35,13 @@ public sealed interface MusterEvent {
       String session,
       String name,
       Optional<String> run,
+      Optional<String> review,
       Optional<String> model,
       SessionEvent event)
       implements MusterEvent {}
 
   /**
-   * An event of a review by the panel.
+   * An event of a review by the panel. What its reviewers do comes as {@link FromSession}.
    *
    * @param run the run whose gate it is; empty for one of {@link Muster#review}
    * @param report comes with {@link ReviewEvent.ReviewEnded}, unless the review failed

@@ -99,7 +99,8 @@ final class ProjectServices {
 
   synchronized Review review(Change change, ReviewOptions options) {
     requireOpen();
-    return store.events().follow(panel().start(change, options), Optional.empty());
+    return panel()
+        .start(change, options, review -> store.events().follow(review, Optional.empty()));
   }
 
   synchronized Checkpoints checkpoints() {

@@ -85,13 +85,21 @@ class MusterEventsTest extends ChatFixture {
         .last()
         .extracting(MusterEvent.FromReview::event, MusterEvent.FromReview::report)
         .containsExactly(new ReviewEvent.ReviewEnded(), Optional.of(report));
+    List<MusterEvent.FromSession> ofReviewer =
+        events(MusterEvent.FromSession.class).stream()
+            .filter(from -> from.review().equals(Optional.of(review.id())))
+            .toList();
+    assertThat(ofReviewer)
+        .allMatch(from -> from.name().equals("security") && from.run().isEmpty())
+        .extracting(from -> from.event().getClass().getSimpleName())
+        .containsSubsequence("TurnStarted", "TextStreamed", "TurnEnded");
     assertThat(events(MusterEvent.FromCheckpoints.class))
         .extracting(MusterEvent.FromCheckpoints::event)
         .contains(new CheckpointEvent.TurnRecorded(chat.id(), turn));
     assertThat(events(MusterEvent.FromRadar.class)).isNotEmpty();
     assertThat(events(MusterEvent.Released.class))
         .extracting(MusterEvent.Released::id)
-        .contains(run.id(), chat.id());
+        .contains(run.id(), chat.id(), ofReviewer.get(0).session());
     assertThat(events(MusterEvent.Called.class)).isEmpty();
     assertThat(events).last().isInstanceOf(MusterEvent.Closed.class);
     assertThat(events).allSatisfy(event -> assertThat(event.at()).isBetween(before, Instant.now()));

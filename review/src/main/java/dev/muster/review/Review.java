@@ -43,4 +43,10 @@ public interface Review {
    * throws or is slow cannot hold up the review.
    */
   Subscription subscribe(Executor executor, Consumer<? super ReviewEvent> listener);
+
+  /**
+   * As {@link #subscribe}, and from now on also each {@link ReviewEvent.ReviewerActivity}. Those
+   * are not kept for a listener that comes late.
+   */
+  Subscription subscribeWithActivity(Executor executor, Consumer<? super ReviewEvent> listener);
 }

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -78,12 +79,23 @@ public final class ReviewPanel implements AutoCloseable {
    * @throws IllegalStateException after {@link #close}
    */
   public Review start(Change change, ReviewOptions options) {
+    return start(change, options, review -> {});
+  }
+
+  /**
+   * The same, for a listener that must miss nothing.
+   *
+   * @param subscribe is given the review on this thread, before it begins, and must not block. If
+   *     it throws, no review begins
+   */
+  public Review start(Change change, ReviewOptions options, Consumer<? super Review> subscribe) {
     ReviewRequest request = options.request(requireNonNull(change, "change"));
     synchronized (running) {
       if (closed) {
         throw new IllegalStateException("this review panel is closed");
       }
       ReviewDriver review = new ReviewDriver(resources, request);
+      subscribe.accept(review);
       running.add(review);
       review.ended().whenComplete((report, failure) -> running.remove(review));
       review.start();

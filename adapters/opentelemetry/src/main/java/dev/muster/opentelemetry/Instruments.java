@@ -7,7 +7,6 @@ import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.DoubleCounter;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
-import io.opentelemetry.api.metrics.LongHistogram;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.context.Context;
 import java.time.Duration;
@@ -21,10 +20,14 @@ import java.util.stream.Stream;
 
 /** The metrics. Thread-safe. */
 final class Instruments {
+  /** An agent does not say whose model it calls. */
+  static final String PROVIDER = "muster";
+
   private static final int MAX_VALUES = 100;
 
   private final Map<Operation, DoubleHistogram> durations = new EnumMap<>(Operation.class);
-  private final LongHistogram tokens;
+  private final LongCounter inputTokens;
+  private final LongCounter outputTokens;
   private final DoubleCounter cost;
   private final LongCounter outcomes;
   private final LongCounter stalls;
@@ -45,19 +48,12 @@ final class Instruments {
               .setExplicitBucketBoundariesAdvice(seconds)
               .build());
     }
-    tokens =
-        meter
-            .histogramBuilder("gen_ai.client.token.usage")
-            .setDescription("Number of input and output tokens used.")
-            .setUnit("{token}")
-            .ofLongs()
-            .setExplicitBucketBoundariesAdvice(
-                Stream.iterate(1L, bound -> bound * 4).limit(14).toList())
-            .build();
+    inputTokens = tokens(meter, "input");
+    outputTokens = tokens(meter, "output");
     cost =
         meter
             .counterBuilder("muster.cost")
-            .setDescription("What agents say that they have spent.")
+            .setDescription("What agents and gates say that they have spent.")
             .setUnit("{USD}")
             .ofDoubles()
             .build();
@@ -75,6 +71,14 @@ final class Instruments {
             .build();
   }
 
+  private static LongCounter tokens(Meter meter, String kind) {
+    return meter
+        .counterBuilder("gen_ai.client.inference.usage." + kind + "_tokens")
+        .setDescription("The " + kind + " tokens that agents and gates say that they have used.")
+        .setUnit("{token}")
+        .build();
+  }
+
   /** Users and agents choose names, so past a number of them a metric gets one for the rest. */
   synchronized String bounded(String key, String value) {
     Set<String> seen = values.computeIfAbsent(key, any -> new HashSet<>());
@@ -88,9 +92,20 @@ final class Instruments {
     requireNonNull(durations.get(operation)).record(time.toNanos() / 1e9, attributes, span);
   }
 
-  void spent(Usage usage, Attributes attributes, Context span) {
-    tokens.record(usage.inputTokens(), with(attributes, "gen_ai.token.type", "input"), span);
-    tokens.record(usage.outputTokens(), with(attributes, "gen_ai.token.type", "output"), span);
+  void spent(Usage usage, Operation operation, Attributes attributes, Context span) {
+    // The conventions require all three, even of a gate.
+    Attributes ofTokens =
+        attributes.toBuilder()
+            .put("gen_ai.operation.name", operation.spanName())
+            .put("gen_ai.provider.name", PROVIDER)
+            .put("gen_ai.token.modality", "unknown")
+            .build();
+    if (usage.inputTokens() > 0) {
+      inputTokens.add(usage.inputTokens(), ofTokens, span);
+    }
+    if (usage.outputTokens() > 0) {
+      outputTokens.add(usage.outputTokens(), ofTokens, span);
+    }
     usage.cost().ifPresent(dollars -> cost.add(dollars.doubleValue(), attributes, span));
   }
 

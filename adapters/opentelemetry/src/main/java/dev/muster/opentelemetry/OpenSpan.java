@@ -163,7 +163,7 @@ final class OpenSpan {
           spent
               .cost()
               .ifPresent(dollars -> span.setAttribute("muster.cost", dollars.doubleValue()));
-          factory.instruments().spent(spent, forMetrics, context);
+          factory.instruments().spent(spent, operation, forMetrics, context);
         });
     if (!answer.isEmpty()) {
       span.setAttribute("gen_ai.output.messages", SpanText.output(answer.toString(), outcome));

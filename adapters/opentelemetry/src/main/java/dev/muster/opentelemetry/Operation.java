@@ -4,18 +4,19 @@ import java.util.Locale;
 
 /** What a span stands for. */
 enum Operation {
-  RUN("invoke_workflow", "gen_ai.workflow.name", "gen_ai.workflow.duration"),
+  RUN("invoke_workflow", "gen_ai.agent.name", "gen_ai.invoke_agent.duration"),
   ITERATION,
   SETUP,
   CHECK,
   TURN("invoke_agent", "gen_ai.agent.name", "gen_ai.invoke_agent.duration"),
   TOOL("execute_tool", "gen_ai.tool.name", "gen_ai.execute_tool.duration"),
-  REVIEW;
+  REVIEW,
+  REVIEWER("", "muster.reviewer.name", "muster.operation.duration");
 
   /** Its {@code gen_ai.operation.name}; empty if the conventions have none for it. */
   final String conventionalName;
 
-  /** The attribute that says which team, agent or tool it is; empty likewise. */
+  /** The attribute that says which team, agent, tool or reviewer it is; empty for the rest. */
   final String subjectKey;
 
   final String durationMetric;
@@ -28,6 +29,11 @@ enum Operation {
     this.conventionalName = conventionalName;
     this.subjectKey = subjectKey;
     this.durationMetric = durationMetric;
+  }
+
+  /** Its conventional name, or else ours. */
+  String spanName() {
+    return conventionalName.isEmpty() ? label(this) : conventionalName;
   }
 
   static String label(Enum<?> value) {

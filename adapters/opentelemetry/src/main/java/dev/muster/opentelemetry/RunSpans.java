@@ -74,7 +74,12 @@ final class RunSpans {
     } else if (event instanceof RunEvent.GateEnded e) {
       // A check that fails has given its answer. One that could not run has not.
       Optional.ofNullable(checks.remove(new CheckKey(e.gate(), e.clean().isPresent())))
-          .ifPresent(check -> endCheck(check, e.result(), e.result().trouble().isPresent(), at));
+          .ifPresent(
+              check -> {
+                // What the panel spent has been counted on its reviewers' turns.
+                e.result().usage().filter(any -> !isPanel(e.gate())).ifPresent(check::spent);
+                endCheck(check, e.result(), e.result().trouble().isPresent(), at);
+              });
     } else if (event instanceof RunEvent.RunEnded e) {
       end(e, at);
     } else if (event instanceof RunEvent.RunRewound) {
@@ -142,6 +147,10 @@ final class RunSpans {
             .set("muster.check.clean", e.clean().isPresent())
             .text("muster.check.name", e.gate());
     checks.put(key, check);
+  }
+
+  private boolean isPanel(String gate) {
+    return gate.equals(RunSpec.Check.REVIEW.name()) && spec.gates().contains(RunSpec.Check.REVIEW);
   }
 
   private static void endCheck(OpenSpan check, CheckResult result, boolean failed, Instant at) {

@@ -17,7 +17,7 @@ record SpanFactory(Tracer tracer, Instruments instruments, boolean recordsText) 
   /**
    * What a span is of. This is known when it starts, for a sampler, and also goes to its metrics.
    *
-   * @param name of the team, agent or tool; empty for other operations
+   * @param name of the team, agent, tool or reviewer; empty for other operations
    */
   record Subject(Operation operation, String name, Optional<String> model) {
     static Subject of(Operation operation, String name) {
@@ -31,9 +31,7 @@ record SpanFactory(Tracer tracer, Instruments instruments, boolean recordsText) 
   OpenSpan start(Subject subject, Context parent, Context link, Instant at) {
     Operation operation = subject.operation();
     String name =
-        operation.conventionalName.isEmpty()
-            ? Operation.label(operation)
-            : operation.conventionalName + " " + name(subject.name());
+        operation.spanName() + (operation.subjectKey.isEmpty() ? "" : " " + name(subject.name()));
     Span span =
         tracer
             .spanBuilder(name)
@@ -52,11 +50,12 @@ record SpanFactory(Tracer tracer, Instruments instruments, boolean recordsText) 
     Map<String, String> names = new HashMap<>();
     if (!operation.conventionalName.isEmpty()) {
       all.put("gen_ai.operation.name", operation.conventionalName);
+    }
+    if (!operation.subjectKey.isEmpty()) {
       names.put(operation.subjectKey, name(subject.name()));
     }
     if (operation == Operation.TURN) {
-      // The conventions require a provider, and an agent does not say whose model it calls.
-      all.put("gen_ai.provider.name", "muster");
+      all.put("gen_ai.provider.name", Instruments.PROVIDER);
     }
     subject.model().ifPresent(model -> names.put("gen_ai.request.model", name(model)));
     names.forEach((key, name) -> all.put(key, forMetrics ? instruments.bounded(key, name) : name));

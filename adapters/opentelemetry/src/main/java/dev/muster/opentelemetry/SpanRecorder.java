@@ -135,27 +135,35 @@ final class SpanRecorder implements Consumer<MusterEvent> {
       }
       before.span().abandon(OpenSpan.UNKNOWN, from.at());
     }
-    Context parent =
-        from.run()
-            .map(run -> inRun(run, spans -> spans.current().context()))
-            .orElseGet(() -> takeCall(from.session(), Optional.of(turn), from.at()).context());
     OpenSpan span =
         factory
-            .start(subject(from), parent, Context.root(), from.at())
+            .start(subject(from), parentOfTurn(from, turn), Context.root(), from.at())
             .set("gen_ai.conversation.id", from.session())
             .set("muster.turn.id", turn);
     from.run().ifPresent(run -> span.set("muster.run.id", run));
     from.run()
+        .filter(run -> from.review().isEmpty())
         .map(runs::get)
         .flatMap(run -> run.purpose(from.name()))
         .ifPresent(purpose -> span.set("muster.turn.purpose", Operation.label(purpose)));
     turns.put(from.session(), new TurnSpans(turn, span));
   }
 
+  private Context parentOfTurn(MusterEvent.FromSession from, String turn) {
+    if (from.review().isPresent()) {
+      return review(from.review().get(), from.run(), from.at())
+          .reviewer(from.name(), from.at())
+          .context();
+    }
+    return from.run()
+        .map(run -> inRun(run, spans -> spans.current().context()))
+        .orElseGet(() -> takeCall(from.session(), Optional.of(turn), from.at()).context());
+  }
+
   /** A chat's name has its id in it. */
   private static SpanFactory.Subject subject(MusterEvent.FromSession from) {
-    return new SpanFactory.Subject(
-        Operation.TURN, from.run().isPresent() ? from.name() : "chat", from.model());
+    boolean chat = from.run().isEmpty() && from.review().isEmpty();
+    return new SpanFactory.Subject(Operation.TURN, chat ? "chat" : from.name(), from.model());
   }
 
   /**
@@ -165,7 +173,8 @@ final class SpanRecorder implements Consumer<MusterEvent> {
   private void countWithoutSpan(MusterEvent.FromSession from) {
     Instruments instruments = factory.instruments();
     if (from.event() instanceof SessionEvent.UsageReported e) {
-      instruments.spent(e.usage(), factory.attributes(subject(from), true), Context.root());
+      instruments.spent(
+          e.usage(), Operation.TURN, factory.attributes(subject(from), true), Context.root());
     } else if (from.event() instanceof SessionEvent.TurnEnded e) {
       calls.remove(new CallKey(from.session(), Optional.of(e.turn())));
       if (e.outcome() != TurnOutcome.ABORTED) {
@@ -178,20 +187,23 @@ final class SpanRecorder implements Consumer<MusterEvent> {
   }
 
   private void take(MusterEvent.FromReview from) {
-    ReviewSpans review = reviews.computeIfAbsent(from.review(), id -> startReview(from));
+    ReviewSpans review = review(from.review(), from.run(), from.at());
     review.take(from);
     if (!review.span().isOpen()) {
       reviews.remove(from.review());
     }
   }
 
-  private ReviewSpans startReview(MusterEvent.FromReview from) {
-    Call call = takeCall(from.review(), Optional.empty(), from.at());
-    Context parent =
-        from.run().map(run -> inRun(run, RunSpans::parentOfReview)).orElse(call.context());
+  private ReviewSpans review(String id, Optional<String> run, Instant at) {
+    return reviews.computeIfAbsent(id, any -> startReview(id, run, at));
+  }
+
+  private ReviewSpans startReview(String id, Optional<String> run, Instant at) {
+    Call call = takeCall(id, Optional.empty(), at);
+    Context parent = run.map(of -> inRun(of, RunSpans::parentOfReview)).orElse(call.context());
     return new ReviewSpans(
         factory
             .start(SpanFactory.Subject.of(Operation.REVIEW, ""), parent, Context.root(), call.at())
-            .set("muster.review.id", from.review()));
+            .set("muster.review.id", id));
   }
 }

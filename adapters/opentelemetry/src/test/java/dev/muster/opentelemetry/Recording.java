@@ -26,6 +26,9 @@ import java.util.function.Supplier;
 
 /** The real SDK, with its exporters in memory. */
 final class Recording implements SpanProcessor {
+  static final String INPUT_TOKENS = "gen_ai.client.inference.usage.input_tokens";
+  static final String OUTPUT_TOKENS = "gen_ai.client.inference.usage.output_tokens";
+
   final InMemorySpanExporter exported = InMemorySpanExporter.create();
   final InMemoryMetricReader metrics = InMemoryMetricReader.create();
   final AtomicInteger open = new AtomicInteger();

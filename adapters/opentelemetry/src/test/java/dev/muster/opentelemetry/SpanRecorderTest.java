@@ -33,7 +33,13 @@ class SpanRecorderTest {
     for (SessionEvent event : events) {
       recorder.accept(
           new MusterEvent.FromSession(
-              AT, member, member, Optional.of("run"), Optional.of("model of " + member), event));
+              AT,
+              member,
+              member,
+              Optional.of("run"),
+              Optional.empty(),
+              Optional.of("model of " + member),
+              event));
     }
   }
 
@@ -82,7 +88,7 @@ class SpanRecorderTest {
     assertThat(recording.spans())
         .allMatch(span -> span.getEndEpochNanos() == span.getStartEpochNanos());
     assertThat(recording.sum("muster.outcomes")).isEqualTo(1);
-    assertThat(recording.sum("gen_ai.client.token.usage")).isEqualTo(1);
+    assertThat(recording.sum(Recording.INPUT_TOKENS)).isEqualTo(1);
   }
 
   @Test
@@ -94,7 +100,7 @@ class SpanRecorderTest {
         ended("c", TurnOutcome.ABORTED));
 
     assertThat(recording.open).hasValue(1);
-    assertThat(recording.sum("gen_ai.client.token.usage")).isEqualTo(7);
+    assertThat(recording.sum(Recording.INPUT_TOKENS)).isEqualTo(7);
     assertThat(recording.sum("muster.outcomes")).isEqualTo(1);
   }
 

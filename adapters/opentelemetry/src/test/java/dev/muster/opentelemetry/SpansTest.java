@@ -11,16 +11,22 @@ import dev.muster.core.session.Session;
 import dev.muster.core.session.domain.SessionLimits;
 import dev.muster.core.turn.domain.Budget;
 import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.ToolCall;
+import dev.muster.core.turn.domain.ToolKind;
+import dev.muster.core.turn.domain.Usage;
 import dev.muster.fakes.Script;
 import dev.muster.fakes.ScriptedAgent;
 import dev.muster.orchestration.ChatOptions;
 import dev.muster.orchestration.Muster;
 import dev.muster.orchestration.Run;
 import dev.muster.orchestration.RunOptions;
+import dev.muster.orchestration.gate.domain.CheckResult;
 import dev.muster.orchestration.gate.spi.Gate;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.team.domain.Team;
 import dev.muster.review.Change;
+import dev.muster.review.ReviewOptions;
+import dev.muster.review.Reviewer;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
@@ -30,8 +36,11 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 
 class SpansTest extends TelemetryFixture {
@@ -73,7 +82,8 @@ class SpansTest extends TelemetryFixture {
             iteration + " > check = passed",
             iteration + " > check = passed",
             iteration + " > invoke_agent orchestrator = completed",
-            iteration + " > check > review > invoke_agent security = ok",
+            iteration + " > check > review > reviewer security > invoke_agent security = completed",
+            iteration + " > check > review > reviewer security = ok",
             iteration + " > check > review = approve",
             iteration + " > check = passed",
             iteration + " = complete",
@@ -89,13 +99,17 @@ class SpansTest extends TelemetryFixture {
         .containsEntry(AttributeKey.longKey("gen_ai.usage.output_tokens"), 20L)
         .containsEntry(AttributeKey.doubleKey("muster.cost"), 0.25)
         .containsKey(stringKey("gen_ai.conversation.id"));
-    assertThat(recording.sum("gen_ai.client.token.usage", "input")).isEqualTo(200);
-    assertThat(recording.sum("gen_ai.client.token.usage", "output", "ann")).isEqualTo(20);
+    assertThat(recording.sum(Recording.INPUT_TOKENS)).isEqualTo(200);
+    assertThat(recording.sum(Recording.OUTPUT_TOKENS, "ann")).isEqualTo(20);
     assertThat(recording.sum("muster.cost")).isEqualTo(0.5);
     assertThat(recording.sum("muster.outcomes", "run", "Crew", "completed")).isEqualTo(1);
     assertThat(recording.sum("gen_ai.invoke_agent.duration", "ann"))
         .isPositive()
         .isEqualTo((turn.getEndEpochNanos() - turn.getStartEpochNanos()) / 1e9);
+    assertThat(recording.only(RUN).getAttributes().get(stringKey("gen_ai.agent.name")))
+        .isEqualTo("Crew");
+    assertThat(recording.sum("gen_ai.invoke_agent.duration", "invoke_workflow", "Crew"))
+        .isPositive();
     assertThat(recording.everything())
         .contains("call-1")
         .doesNotContain("private", "Fix the build");
@@ -223,6 +237,70 @@ class SpansTest extends TelemetryFixture {
             RUN + " = cancelled",
             "request > review = incomplete",
             "invoke_agent chat = interrupted");
+  }
+
+  @Test
+  void aReviewersTurnsHaveTheirModelToolCallsTokensAndStalls() throws IOException {
+    Files.writeString(temp.resolve("private/app.py"), "eval(input())\n");
+    Script reads =
+        SPENDS.tool(ToolCall.of("c", ToolKind.READ, "private"), "private").say("NO_FINDINGS");
+    Script loops = Script.empty();
+    for (int call = 0; call < 5; call++) {
+      loops = loops.tool(ToolCall.of("c" + call, ToolKind.READ, "private"), "nothing");
+    }
+    ReviewOptions options =
+        ReviewOptions.builder()
+            .reviewer(Reviewer.builder("security", ScriptedAgent.of(reads)).model("big").build())
+            .reviewer(Reviewer.of("style", ScriptedAgent.of(loops.hang())))
+            .sessionLimits(SessionLimits.builder().loopRounds(4).build())
+            .build();
+    try (Muster muster = observed(builder(WORKS))) {
+      Change change = Change.uncommitted(temp.resolve("private"));
+      recording.inSpan("request", () -> muster.review(change, options)).await();
+    }
+
+    String turn = "request > review > reviewer security > invoke_agent security";
+    assertThat(recording.paths())
+        .contains(
+            turn + " > execute_tool read = succeeded",
+            turn + " = completed",
+            "request > review > reviewer style > invoke_agent style = looping");
+    assertThat(recording.sum(Recording.INPUT_TOKENS, "security", "big")).isEqualTo(100);
+    assertThat(recording.sum("muster.cost")).isEqualTo(0.25);
+    assertThat(recording.sum("muster.stalls", "looping", "style")).isPositive();
+    assertThat(recording.everything()).doesNotContain("private");
+  }
+
+  @Test
+  void whatAHostsGateSpendsIsCounted() {
+    CheckResult paid = CheckResult.pass().withUsage(Usage.of(7, 0).withCost(BigDecimal.ONE));
+    Gate gate =
+        new Gate() {
+          @Override
+          public String name() {
+            return "private";
+          }
+
+          @Override
+          public CompletionStage<CheckResult> check(Context context) {
+            return CompletableFuture.completedFuture(paid);
+          }
+        };
+    Usage total;
+    try (Muster muster = observed(builder(WORKS))) {
+      total =
+          muster
+              .start(TEAM, "Go", RunOptions.builder().gate(gate).build())
+              .await()
+              .usage()
+              .orElseThrow();
+    }
+
+    assertThat(recording.sum(Recording.INPUT_TOKENS, "check"))
+        .isEqualTo(7.0 * recording.named("check").size())
+        .isPositive();
+    assertThat(recording.sum(Recording.INPUT_TOKENS)).isEqualTo((double) total.inputTokens());
+    assertThat(recording.sum("muster.cost")).isEqualTo(total.cost().orElseThrow().doubleValue());
   }
 
   @Test

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.convergence.Radar;
 import dev.muster.core.Subscription;
-import dev.muster.core.agent.domain.AgentSetting;
 import dev.muster.core.engine.internal.Engine;
 import dev.muster.core.engine.internal.Listeners;
 import dev.muster.core.internal.Futures;
@@ -20,6 +19,8 @@ import dev.muster.review.Review;
 import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,7 +81,7 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
           try {
             Object context = supplier.get();
             if (context != null) {
-              queue.publish(new MusterEvent.Called(now(), id, turn, context));
+              publish(new MusterEvent.Called(now(), id, turn, context), List.of(queue));
             }
           } catch (Throwable e) {
             LOG.warn("A listener's supplier of contexts threw", e);
@@ -106,15 +107,14 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
   @Override
   public void stored(Session session, SessionOptions options, SessionEvent event) {
     if (!queues.isEmpty()) {
-      Optional<String> model =
-          session.state().setting(AgentSetting.Kind.MODEL).map(AgentSetting::current);
       publish(
           new MusterEvent.FromSession(
               now(),
               session.id(),
               session.name(),
               options.team(),
-              model.or(options::model),
+              Optional.empty(),
+              SessionObserver.model(session, options),
               event));
     }
   }
@@ -124,14 +124,24 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
     released(session.id());
   }
 
-  /** On the thread that has just started it. Its end is held back until it has its report. */
-  public Review follow(Review review, Optional<String> run) {
+  /** On the thread that is about to start it. Its end is held back until it has its report. */
+  public void follow(Review review, Optional<String> run) {
     String id = review.id();
     called(id);
-    review.subscribe(
+    List<String> sessions = new ArrayList<>();
+    review.subscribeWithActivity(
         this,
         event -> {
-          if (!(event instanceof ReviewEvent.ReviewEnded)) {
+          if (event instanceof ReviewEvent.ReviewerActivity e) {
+            publish(
+                new MusterEvent.FromSession(
+                    now(), e.session(), e.reviewer(), run, Optional.of(id), e.model(), e.event()));
+          } else if (event instanceof ReviewEvent.ReviewEnded) {
+            sessions.forEach(this::released);
+          } else {
+            if (event instanceof ReviewEvent.SessionOpened e) {
+              sessions.add(e.session());
+            }
             publish(new MusterEvent.FromReview(now(), id, run, event, Optional.empty()));
           }
         });
@@ -149,7 +159,6 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
                             Optional.ofNullable(report))));
     reviews.put(id, told);
     told.whenComplete((report, failure) -> reviews.remove(id));
-    return review;
   }
 
   public Checkpoints follow(Checkpoints checkpoints) {
@@ -167,10 +176,14 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
     delivery.run();
   }
 
-  private synchronized void publish(MusterEvent event) {
+  private void publish(MusterEvent event) {
+    publish(event, queues.keySet());
+  }
+
+  private synchronized void publish(MusterEvent event, Collection<Listeners<MusterEvent>> to) {
     if (!closed) {
       closed = event instanceof MusterEvent.Closed;
-      queues.keySet().forEach(queue -> queue.publish(event));
+      to.forEach(queue -> queue.publish(event));
     }
   }
 

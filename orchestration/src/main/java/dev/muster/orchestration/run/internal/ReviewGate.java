@@ -62,8 +62,14 @@ public record ReviewGate(Services services, ReviewOptions options) implements Ga
       return completedFuture(
           CheckResult.fail("was not run, since the budget is used up").withUsage(nothing));
     }
-    Review review = services.panel().get().start(change(context), options);
-    services.events().follow(review, Optional.of(context.run()));
+    Review review =
+        services
+            .panel()
+            .get()
+            .start(
+                change(context),
+                options,
+                own -> services.events().follow(own, Optional.of(context.run())));
     cancelAtBudget(context.budget(), review);
     // A cancelled review still reports, and the report says what it spent.
     CompletableFuture<CheckResult> result =

@@ -1,6 +1,8 @@
 package dev.muster.review.panel.domain;
 
+import dev.muster.core.session.domain.SessionEvent;
 import dev.muster.review.finding.domain.ReviewerResult;
+import java.util.Optional;
 
 /** A review's progress. More kinds may be added, so pass over those that you do not know. */
 public sealed interface ReviewEvent {
@@ -17,6 +19,15 @@ public sealed interface ReviewEvent {
 
   /** A reviewer has a session, whose history the journal holds under this id. */
   record SessionOpened(String reviewer, String session) implements ReviewEvent {}
+
+  /**
+   * An event of a reviewer's session. Only {@code Review.subscribeWithActivity} gives these.
+   *
+   * @param model the one in force, if the agent or the options name it
+   */
+  record ReviewerActivity(
+      String reviewer, String session, Optional<String> model, SessionEvent event)
+      implements ReviewEvent {}
 
   /** A reviewer began its n-th tool call on this part. Those past the cap are not told. */
   record ToolCalled(String reviewer, int number, int cap, String title) implements ReviewEvent {}

@@ -113,6 +113,12 @@ public final class ReviewDriver implements Review {
     return listeners.subscribe(executor, listener);
   }
 
+  @Override
+  public Subscription subscribeWithActivity(
+      Executor executor, Consumer<? super ReviewEvent> listener) {
+    return listeners.subscribeWithActivity(executor, listener);
+  }
+
   /** After an {@link Error}, which may have lost the step that would end the review. */
   public void failAfterError(String cause) {
     engine

@@ -16,14 +16,20 @@ final class ReviewListeners {
   private static final int KEPT = 5_000;
 
   private final Listeners<ReviewEvent> listeners;
+  private final Listeners<ReviewEvent> withActivity;
   private final Deque<ReviewEvent> past = new ArrayDeque<>();
   private long dropped;
 
   ReviewListeners(Engine engine) {
     listeners = new Listeners<>(engine, ReviewEvent.Missed::new);
+    withActivity = new Listeners<>(engine, ReviewEvent.Missed::new);
   }
 
   synchronized void publish(ReviewEvent event) {
+    withActivity.publish(event);
+    if (event instanceof ReviewEvent.ReviewerActivity) {
+      return;
+    }
     if (past.size() == KEPT) {
       past.removeFirst();
       dropped++;
@@ -33,10 +39,19 @@ final class ReviewListeners {
   }
 
   synchronized Subscription subscribe(Executor executor, Consumer<? super ReviewEvent> listener) {
+    return listeners.add(executor, listener, earlier());
+  }
+
+  synchronized Subscription subscribeWithActivity(
+      Executor executor, Consumer<? super ReviewEvent> listener) {
+    return withActivity.add(executor, listener, earlier());
+  }
+
+  private List<ReviewEvent> earlier() {
     List<ReviewEvent> earlier = new ArrayList<>(past);
     if (dropped > 0) {
       earlier.add(0, new ReviewEvent.Missed(dropped));
     }
-    return listeners.add(executor, listener, earlier);
+    return earlier;
   }
 }

@@ -11,6 +11,7 @@ import dev.muster.core.process.internal.ProcessRecords;
 import dev.muster.core.session.Session;
 import dev.muster.core.session.SessionOptions;
 import dev.muster.core.session.domain.SessionEvent;
+import dev.muster.core.session.internal.SessionObserver;
 import dev.muster.core.session.internal.SessionRegistry;
 import dev.muster.core.turn.domain.TurnOutcome;
 import dev.muster.core.turn.domain.TurnResult;
@@ -43,6 +44,9 @@ final class ReviewerSession {
   private @Nullable Session session;
   private boolean interrupted;
 
+  /** The latest session, which still has events while it closes. */
+  private Optional<Session> latest = Optional.empty();
+
   ReviewerSession(
       PanelResources panel,
       PreparedReview review,
@@ -73,11 +77,13 @@ final class ReviewerSession {
   }
 
   private CompletableFuture<TurnResult> openAndSend(String prompt) {
+    latest = Optional.empty();
     return registry
         .open(options, checks, this::onEvent)
         .thenComposeAsync(
             opened -> {
               session = opened;
+              latest = Optional.of(opened);
               events.accept(new ReviewEvent.SessionOpened(options.name(), opened.id()));
               return interrupted
                   ? completedFuture(unsent(TurnOutcome.ABORTED, "stopped before it began"))
@@ -88,6 +94,11 @@ final class ReviewerSession {
 
   /** Unlike a listener, this misses no call, and hears of each before the turn's result. */
   private void onEvent(SessionEvent event) {
+    latest.ifPresent(
+        open ->
+            events.accept(
+                new ReviewEvent.ReviewerActivity(
+                    options.name(), open.id(), SessionObserver.model(open, options), event)));
     if (event instanceof SessionEvent.ToolStarted e) {
       attemptText.append('\n');
       inputs.accept(new PanelInput.ToolBegan(reviewer, false, e.call().title()));
