@@ -1,22 +1,27 @@
 package dev.muster.core.machine.internal;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Changed copies of small collections. Order is kept, so that a replay gives the same effects. */
 public final class Immutable {
   private Immutable() {}
 
   public static <T> List<T> plus(List<T> list, T item) {
-    return Stream.concat(list.stream(), Stream.of(item)).toList();
+    List<T> copy = new ArrayList<>(list.size() + 1);
+    copy.addAll(list);
+    copy.add(item);
+    return List.copyOf(copy);
   }
 
   public static <T> List<T> without(List<T> list, Predicate<T> unwanted) {
-    return list.stream().filter(unwanted.negate()).toList();
+    List<T> copy = new ArrayList<>(list);
+    copy.removeIf(unwanted);
+    return List.copyOf(copy);
   }
 
   public static <K, V> Map<K, V> with(Map<K, V> map, K key, V value) {

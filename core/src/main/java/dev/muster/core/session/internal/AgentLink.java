@@ -327,7 +327,9 @@ final class AgentLink {
   /** Completes when this and every earlier agent session is gone, or given up on. Never fails. */
   CompletableFuture<Void> disconnect() {
     disconnects++;
-    opening.completeExceptionally(calledOff());
+    if (!opening.isDone()) {
+      opening.completeExceptionally(calledOff());
+    }
     AgentSession ending = session;
     session = null;
     if (ending != null) {

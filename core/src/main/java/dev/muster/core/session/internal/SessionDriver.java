@@ -425,8 +425,8 @@ final class SessionDriver extends SessionRequests
         .thenCompose(ended -> engine.journalCalls().release(lease))
         .whenComplete(
             (done, failure) -> {
-              opened.completeExceptionally(
-                  new JournalException(JournalException.Kind.UNAVAILABLE, lastFailure));
+              if (!opened.isDone()) { opened.completeExceptionally(
+                  new JournalException(JournalException.Kind.UNAVAILABLE, lastFailure)); }
               stopped.complete(null);
             });
   }

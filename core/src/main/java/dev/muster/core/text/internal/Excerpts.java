@@ -7,8 +7,6 @@ import java.util.stream.Collectors;
 
 /** Shortens text and says so, never splitting a surrogate pair. */
 public final class Excerpts {
-  private static final Pattern BREAKS = Pattern.compile("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+");
-
   private static final Pattern COLOURS = Pattern.compile("\u001b\\[[0-9;?]*+[A-Za-z]");
   private static final int NAMES = 5;
 
@@ -35,8 +33,27 @@ public final class Excerpts {
 
   /** The text on one line, with no control characters, of at most {@code limit} characters. */
   public static String line(String text, int limit) {
-    String line = BREAKS.matcher(text).replaceAll(" ").strip();
+    String line = startOnOneLine(text, limit);
     return line.length() <= limit ? line : line.substring(0, boundary(line, limit - 3)) + "...";
+  }
+
+  /** Stops once it has more than the limit, since a title is made of a whole prompt. */
+  private static String startOnOneLine(String text, int limit) {
+    StringBuilder line = new StringBuilder();
+    int withoutLastSpaces = 0;
+    for (int i = 0; i < text.length() && withoutLastSpaces <= limit; i++) {
+      char next = text.charAt(i);
+      if (!isBreak(next) && !Character.isWhitespace(next)) {
+        withoutLastSpaces = line.append(next).length();
+      } else if (!line.isEmpty() && !(isBreak(next) && isBreak(text.charAt(i - 1)))) {
+        line.append(isBreak(next) ? ' ' : next);
+      }
+    }
+    return line.substring(0, withoutLastSpaces);
+  }
+
+  private static boolean isBreak(char c) {
+    return c == ' ' || c == '\u2028' || c == '\u2029' || Character.isISOControl(c);
   }
 
   /** A program's output without the terminal's colour and cursor codes. */

@@ -1,5 +1,6 @@
 package dev.muster.core.turn.internal.domain;
 
+import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.FailureCause.UsageLimit;
@@ -162,6 +163,11 @@ class UsageLimitTextTest {
       })
   void anAnswerAboutLimitsIsNone(String answer) {
     assertThat(UsageLimitText.noticeEnding(answer, NOW, HOST)).isEmpty();
+  }
+
+  @Test
+  void marksInsideItsWordsHideNoNotice() {
+    assertThat(UsageLimitText.inMessage("US**AGE** li\u200bmit reached.", Instant.EPOCH, ZoneOffset.UTC)).isPresent();
   }
 
   @Test

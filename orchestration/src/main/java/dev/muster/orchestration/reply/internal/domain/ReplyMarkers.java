@@ -141,6 +141,10 @@ public final class ReplyMarkers {
 
   /** The text with the markers put in words, so that echoing it gives none. */
   public static String neutralise(String text) {
+    // Each marker has one of these, and most text has neither.
+    if (text.indexOf('[') < 0 && text.indexOf('_') < 0) {
+      return text;
+    }
     String plain = MarkedReply.COMPLETE.matcher(text).replaceAll("(completion marker)");
     plain = MarkedReply.NEEDS_WORK.matcher(plain).replaceAll("(more-work marker)");
     return MarkedReply.BLOCKED.matcher(plain).replaceAll("(blocked marker)");
