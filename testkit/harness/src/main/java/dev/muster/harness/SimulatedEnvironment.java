@@ -27,6 +27,7 @@ final class SimulatedEnvironment {
   private SimulatedHost host = new SimulatedHost(time);
   private HostJournal journal;
   private int ids;
+  private int minutesSetBack;
 
   SimulatedEnvironment(Journal store, boolean agentOutlivesHost) {
     disk = new SimulatedDisk(store, log);
@@ -90,6 +91,7 @@ final class SimulatedEnvironment {
   private void jumpClock(int minutes) {
     log.fault("the clock jumps");
     time.jumpClock(Duration.ofMinutes(minutes));
+    minutesSetBack += Math.max(0, -minutes);
     turns.clockJumped();
   }
 
@@ -143,9 +145,13 @@ final class SimulatedEnvironment {
     agent.heal();
   }
 
-  /** Lets time pass, five seconds at a time, until the goal is reached or an hour has gone. */
+  /**
+   * Lets time pass, five seconds at a time, until the goal is reached or an hour has gone. A usage
+   * limit lifts at a time of day, so a clock that was set back adds as much.
+   */
   boolean runUntil(BooleanSupplier goal, Runnable beforeEachWait) {
-    for (int round = 0; round < 720 && log.violation().isEmpty(); round++) {
+    int rounds = (60 + minutesSetBack) * 12;
+    for (int round = 0; round < rounds && log.violation().isEmpty(); round++) {
       time.advance(Duration.ZERO);
       if (isAtRest()) {
         turns.checkAtRest();

@@ -105,6 +105,7 @@ final class SimulatedPair implements SimulatedTeam {
         approvedCode = Optional.empty();
         judgedComplete = false;
         expectedEffect = "";
+        wasIdle = false;
       }
       case "MemberTurnEnded" -> turnEnded(event);
       case "GateStarted" -> expectedEffect = "check";

@@ -109,6 +109,27 @@ class SimulatorTest {
   }
 
   @Test
+  void aUsageWaitHasTheTimeByWhichTheClockWasSetBack() {
+    List<Action> actions =
+        List.of(
+            new Action(Action.Kind.BEGIN, 684, Action.SETTLE),
+            new Action(Action.Kind.FINISH, 601, Action.SETTLE),
+            new Action(Action.Kind.JUMP_CLOCK, 67, Action.SETTLE),
+            new Action(Action.Kind.PAUSE, 48, Action.SETTLE));
+
+    Trial trial = simulator.replay(new Schedule(Scenario.RUN, 101738, actions));
+
+    assertThat(trial.violation()).as(trial::transcript).isEmpty();
+    assertThat(trial.transcript())
+        .containsSubsequence("the clock jumps", "UsageWaitEnded", "RunEnded");
+  }
+
+  @Test
+  void anEarlierRunsEndDoesNotMakeTheNextOneIdle() {
+    simulator.check(Scenario.RUN, 102543, 1);
+  }
+
+  @Test
   void aSoundTrialCannotBeShrunk() {
     Trial sound = simulator.replay(new Schedule(Scenario.SESSION, 0, List.of()));
 
