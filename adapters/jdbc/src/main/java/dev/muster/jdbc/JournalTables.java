@@ -20,7 +20,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -35,8 +37,15 @@ import java.util.zip.CRC32C;
 final class JournalTables {
   private static final StreamEnd NO_STREAM = new StreamEnd(0, 0);
 
+  private static final int MAX_KNOWN_IDS = 4096;
+
   private final Database database;
   private final LeaseTable leases;
+
+  /**
+   * Of streams lately appended to, by name. Only a guess, which the statement that uses it checks.
+   */
+  private final Map<String, Long> knownIds = new HashMap<>();
 
   JournalTables(Database database) {
     this.database = database;
@@ -48,6 +57,9 @@ final class JournalTables {
   }
 
   void append(Sql sql, List<Append> appends) throws SQLException {
+    if (appends.size() == 1 && appendAsDriver(sql, appends.get(0))) {
+      return;
+    }
     for (Append append : appends) {
       leases.check(sql, append.stream(), append.lease());
     }
@@ -70,7 +82,34 @@ final class JournalTables {
     }
   }
 
-  private static void store(Sql sql, Append append, StreamEnd streamEnd) throws SQLException {
+  /**
+   * Nearly every append is a driver's next, for which one statement can check the lease and the
+   * position and move the end. If any of that is not as expected, this writes nothing and gives
+   * false.
+   */
+  private boolean appendAsDriver(Sql sql, Append append) throws SQLException {
+    Long id = knownIds.get(append.stream());
+    Optional<String> holder = leases.ownHolder();
+    if (id == null || append.lease().isEmpty() || holder.isEmpty()) {
+      return false;
+    }
+    int moved =
+        sql.update(
+            "UPDATE streams SET position = ? WHERE id = ? AND name = ? AND position = ? AND EXISTS"
+                + " (SELECT 1 FROM leases WHERE name = streams.name AND token = ? AND holder = ?)",
+            append.expectedPosition() + append.events().size(),
+            id,
+            encode(append.stream()),
+            append.expectedPosition(),
+            append.lease().get().token(),
+            holder.get());
+    if (moved == 1) {
+      insertEvents(sql, append, id);
+    }
+    return moved == 1;
+  }
+
+  private void store(Sql sql, Append append, StreamEnd streamEnd) throws SQLException {
     long end = streamEnd.position() + append.events().size();
     long id = streamEnd.id();
     if (streamEnd.equals(NO_STREAM)) {
@@ -82,7 +121,15 @@ final class JournalTables {
     } else {
       sql.update("UPDATE streams SET position = ? WHERE id = ?", end, id);
     }
-    long position = streamEnd.position();
+    if (knownIds.size() == MAX_KNOWN_IDS) {
+      knownIds.clear();
+    }
+    knownIds.put(append.stream(), id);
+    insertEvents(sql, append, id);
+  }
+
+  private static void insertEvents(Sql sql, Append append, long id) throws SQLException {
+    long position = append.expectedPosition();
     List<Object[]> rows = new ArrayList<>();
     for (Event event : append.events()) {
       position++;

@@ -15,6 +15,7 @@ import java.util.Optional;
  */
 final class LeaseTable {
   private final Database database;
+  private Optional<String> lastHolder = Optional.empty();
 
   LeaseTable(Database database) {
     this.database = database;
@@ -26,13 +27,22 @@ final class LeaseTable {
       throw new JournalException(
           Kind.HELD, stream + " already has a driver (" + current.get().holder() + ")");
     }
+    String holder = database.holder();
+    lastHolder = Optional.of(holder);
     long token =
         sql.number(
             "INSERT INTO leases (name, token, holder) VALUES (?, 1, ?) ON CONFLICT (name)"
                 + " DO UPDATE SET token = leases.token + 1, holder = excluded.holder RETURNING token",
             encode(stream),
-            database.holder());
+            holder);
     return new Lease(stream, token);
+  }
+
+  /** The name under which this handle holds leases, once it has taken one. */
+  Optional<String> ownHolder() throws SQLException {
+    return lastHolder.isPresent() && database.isAlive(lastHolder.get())
+        ? lastHolder
+        : Optional.empty();
   }
 
   void release(Sql sql, Lease lease) throws SQLException {

@@ -20,8 +20,9 @@ final class Sql implements AutoCloseable {
     this.connection = connection;
   }
 
-  void update(String statement, Object... arguments) throws SQLException {
-    run(statement, arguments, PreparedStatement::executeUpdate);
+  /** Gives the number of rows that it changed. */
+  int update(String statement, Object... arguments) throws SQLException {
+    return run(statement, arguments, PreparedStatement::executeUpdate);
   }
 
   /** Runs a statement for each row of arguments, in one exchange with the database. */

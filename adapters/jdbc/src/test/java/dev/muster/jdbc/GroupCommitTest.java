@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -168,6 +169,35 @@ class GroupCommitTest {
     }
     append(journal, "first", 1, "2").join();
     assertThat(read(journal, "first")).containsExactly("1", "2");
+  }
+
+  @Test
+  void aDriversLaterAppendsAreCheckedAsItsFirstIs() {
+    Journal.Lease lease = journal.acquire("led").join();
+    appendUnder(lease, 0, "1").join();
+    appendUnder(lease, 1, "2").join();
+    assertRefused(Kind.CONFLICT, appendUnder(lease, 1, "again"));
+
+    // Another stream takes the deleted one's row, at the same position.
+    journal.delete(lease).join();
+    append(journal, "heir", 0, "a").join();
+    append(journal, "heir", 1, "b").join();
+    assertRefused(Kind.CONFLICT, appendUnder(lease, 2, "3"));
+    appendUnder(lease, 0, "anew").join();
+
+    journal.release(lease).join();
+    assertRefused(Kind.FENCED, appendUnder(lease, 1, "released"));
+    Journal.Lease next = journal.acquire("led").join();
+    assertRefused(Kind.FENCED, appendUnder(lease, 1, "replaced"));
+    appendUnder(next, 1, "next").join();
+
+    assertThat(read(journal, "led")).containsExactly("anew", "next");
+    assertThat(read(journal, "heir")).containsExactly("a", "b");
+  }
+
+  private CompletableFuture<Void> appendUnder(Journal.Lease lease, long after, String json) {
+    List<Journal.Event> events = List.of(new Journal.Event("Said", 1, Instant.EPOCH, json));
+    return journal.append(List.of(Journal.Append.under(lease, after, events)));
   }
 
   @Test
