@@ -425,8 +425,10 @@ final class SessionDriver extends SessionRequests
         .thenCompose(ended -> engine.journalCalls().release(lease))
         .whenComplete(
             (done, failure) -> {
-              if (!opened.isDone()) { opened.completeExceptionally(
-                  new JournalException(JournalException.Kind.UNAVAILABLE, lastFailure)); }
+              if (!opened.isDone()) {
+                opened.completeExceptionally(
+                    new JournalException(JournalException.Kind.UNAVAILABLE, lastFailure));
+              }
               stopped.complete(null);
             });
   }

@@ -1,11 +1,11 @@
 package dev.muster.core.turn.internal.domain;
 
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.turn.domain.FailureCause.UsageLimit;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -167,7 +167,10 @@ class UsageLimitTextTest {
 
   @Test
   void marksInsideItsWordsHideNoNotice() {
-    assertThat(UsageLimitText.inMessage("US**AGE** li\u200bmit reached.", Instant.EPOCH, ZoneOffset.UTC)).isPresent();
+    assertThat(
+            UsageLimitText.inMessage(
+                "US**AGE** li\u200bmit reached.", Instant.EPOCH, ZoneOffset.UTC))
+        .isPresent();
   }
 
   @Test
