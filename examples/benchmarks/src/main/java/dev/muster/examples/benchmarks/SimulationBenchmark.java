@@ -70,7 +70,7 @@ record SimulationBenchmark(ToIntFunction<Scenario> seeds) implements Benchmark {
         .put("schedules", all.schedules())
         .put("violations", all.failedSeeds().size())
         .put("steps", all.steps())
-        .put("runShare", 1000 * ofRuns / all.steps() / 1000.0)
+        .put("runShare", Math.floor(1000.0 * ofRuns / all.steps()) / 1000)
         .put("faults", all.faults())
         .put("seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
   }

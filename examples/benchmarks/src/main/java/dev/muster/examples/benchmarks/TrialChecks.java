@@ -29,13 +29,19 @@ record TrialChecks(int worktrees) {
       Files.writeString(folder.resolve(name).resolve(name), name + "\n");
     }
     Random random = new Random(22);
-    int most = 0;
+    List<List<String>> pairs = new ArrayList<>();
     for (int pair = 0; pair < Math.min(PAIRS, worktrees - 1); pair++) {
       List<String> shuffled = new ArrayList<>(names);
       Collections.shuffle(shuffled, random);
-      most = Math.max(most, checks(folder, shuffled.stream().limit(2).sorted().toList()));
+      pairs.add(shuffled.stream().limit(2).sorted().toList());
     }
-    return most;
+    // Checks are counted and not timed, so the choices may share the machine.
+    return pairs.stream()
+        .distinct()
+        .parallel()
+        .mapToInt(bad -> checks(folder, bad))
+        .max()
+        .orElse(0);
   }
 
   private static int checks(Path folder, List<String> bad) {
@@ -50,7 +56,7 @@ record TrialChecks(int worktrees) {
     try (Radar radar =
         Radar.builder(folder.resolve("main"))
             .allWorktrees()
-            .scratch(folder.resolve("scratch"))
+            .scratch(folder.resolve("scratch-" + String.join("-", bad)))
             .verify(check)
             .build()) {
       RadarReport report = radar.verify().join();
