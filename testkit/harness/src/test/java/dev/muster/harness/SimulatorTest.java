@@ -24,10 +24,17 @@ class SimulatorTest {
   private final Simulator simulator = Simulator.inMemory();
 
   @Test
+  void aFewSessionsAndRunsKeepEveryInvariant() {
+    simulator.check(Scenario.SESSION, 0, 100);
+    simulator.check(Scenario.RUN, 0, 25);
+  }
+
+  @Test
+  @Tag(Sweep.TAG)
   void theEngineKeepsEveryInvariant() {
     Simulator simulator = Simulator.inMemory();
-    simulator.check(Scenario.SESSION, 0, Sweep.seeds(100, 400));
-    simulator.check(Scenario.RUN, 0, Sweep.seeds(25, 100));
+    simulator.check(Scenario.SESSION, 0, 400);
+    simulator.check(Scenario.RUN, 0, 100);
   }
 
   @ParameterizedTest
