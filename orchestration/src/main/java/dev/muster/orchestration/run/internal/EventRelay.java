@@ -20,7 +20,6 @@ import dev.muster.review.panel.domain.ReviewEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,7 +80,7 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
           try {
             Object context = supplier.get();
             if (context != null) {
-              publish(new MusterEvent.Called(now(), id, turn, context), List.of(queue));
+              queue.publish(new MusterEvent.Called(now(), id, turn, context));
             }
           } catch (Throwable e) {
             LOG.warn("A listener's supplier of contexts threw", e);
@@ -176,14 +175,10 @@ public final class EventRelay implements SessionObserver, Listeners.InPlace {
     delivery.run();
   }
 
-  private void publish(MusterEvent event) {
-    publish(event, queues.keySet());
-  }
-
-  private synchronized void publish(MusterEvent event, Collection<Listeners<MusterEvent>> to) {
+  private synchronized void publish(MusterEvent event) {
     if (!closed) {
       closed = event instanceof MusterEvent.Closed;
-      to.forEach(queue -> queue.publish(event));
+      queues.keySet().forEach(queue -> queue.publish(event));
     }
   }
 
