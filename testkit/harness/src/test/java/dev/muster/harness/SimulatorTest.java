@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,6 +24,13 @@ class SimulatorTest {
   private final Simulator simulator = Simulator.inMemory();
 
   @Test
+  void aFewSessionsAndRunsKeepEveryInvariant() {
+    simulator.check(Scenario.SESSION, 0, 100);
+    simulator.check(Scenario.RUN, 0, 25);
+  }
+
+  @Test
+  @Tag(Sweep.TAG)
   void theEngineKeepsEveryInvariant() {
     Simulator simulator = Simulator.inMemory();
     simulator.check(Scenario.SESSION, 0, 400);
@@ -33,16 +41,18 @@ class SimulatorTest {
   @EnumSource
   void aSeedAndItsScheduleAlwaysGiveTheSameTranscript(Scenario scenario) {
     Set<String> transcripts = new HashSet<>();
-    for (long seed = 0; seed < 10; seed++) {
+    int seeds = Sweep.seeds(2, 10);
+    for (long seed = 0; seed < seeds; seed++) {
       Trial trial = simulator.run(scenario, seed);
       assertThat(simulator.run(scenario, seed).transcript()).isEqualTo(trial.transcript());
       assertThat(simulator.replay(trial.schedule()).transcript()).isEqualTo(trial.transcript());
       transcripts.add(trial.transcript());
     }
-    assertThat(transcripts).hasSize(10);
+    assertThat(transcripts).hasSize(seeds);
   }
 
   @Test
+  @Tag(Sweep.TAG)
   void schedulesAreLongAndBetweenThemReachEveryActionFaultAndOutcome() {
     List<Trial> trials = new ArrayList<>();
     for (long seed = 0; seed < 100; seed++) {
@@ -103,6 +113,27 @@ class SimulatorTest {
 
     assertThat(trial.violation()).as(trial::transcript).isEmpty();
     assertThat(trial.transcript()).contains("silent for 10s after a restart");
+  }
+
+  @Test
+  void aUsageWaitHasTheTimeByWhichTheClockWasSetBack() {
+    List<Action> actions =
+        List.of(
+            new Action(Action.Kind.BEGIN, 684, Action.SETTLE),
+            new Action(Action.Kind.FINISH, 601, Action.SETTLE),
+            new Action(Action.Kind.JUMP_CLOCK, 67, Action.SETTLE),
+            new Action(Action.Kind.PAUSE, 48, Action.SETTLE));
+
+    Trial trial = simulator.replay(new Schedule(Scenario.RUN, 101738, actions));
+
+    assertThat(trial.violation()).as(trial::transcript).isEmpty();
+    assertThat(trial.transcript())
+        .containsSubsequence("the clock jumps", "UsageWaitEnded", "RunEnded");
+  }
+
+  @Test
+  void anEarlierRunsEndDoesNotMakeTheNextOneIdle() {
+    simulator.check(Scenario.RUN, 102543, 1);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.turn.domain.FailureCause.UsageLimit;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -162,6 +163,14 @@ class UsageLimitTextTest {
       })
   void anAnswerAboutLimitsIsNone(String answer) {
     assertThat(UsageLimitText.noticeEnding(answer, NOW, HOST)).isEmpty();
+  }
+
+  @Test
+  void marksInsideItsWordsHideNoNotice() {
+    assertThat(
+            UsageLimitText.inMessage(
+                "US**AGE** li\u200bmit reached.", Instant.EPOCH, ZoneOffset.UTC))
+        .isPresent();
   }
 
   @Test
