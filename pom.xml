@@ -64,7 +64,11 @@
     <osgi.friends/>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives back. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <forkCount>2</forkCount>
+    <!-- Each JVM takes seconds to warm up, so only a module with many tests has more than one. -->
+    <test.jvms>1</test.jvms>
+    <test.launch/>
+    <test.excludedTags>sweep</test.excludedTags>
+    <test.sweep>false</test.sweep>
     <slf4j.version>2.0.20</slf4j.version>
     <surefire.version>3.5.6</surefire.version>
     <!-- Futures here report through callbacks, so a dropped one is the normal case. -->
@@ -289,6 +293,12 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <argLine>${argLine} ${test.launch}</argLine>
+            <forkCount>${test.jvms}</forkCount>
+            <excludedGroups>${test.excludedTags}</excludedGroups>
+            <systemPropertyVariables>
+              <muster.sweep>${test.sweep}</muster.sweep>
+            </systemPropertyVariables>
             <environmentVariables>
               <!-- So that the command's tests do not list the developer's own agents. -->
               <CLAUDE_CONFIG_DIR>${project.build.directory}/claude</CLAUDE_CONFIG_DIR>
@@ -569,9 +579,30 @@
       </properties>
     </profile>
 
-    <!-- Tests named *IT need programs beyond a JDK, Maven and git; .ci/run installs them. -->
+    <!-- Tests start git tens of thousands of times, and this spares a helper process for each.
+         Other systems lack it, and JDK 25 deprecates it. The *IT tests keep the JDK's default. -->
+    <profile>
+      <id>vfork</id>
+      <activation>
+        <jdk>[17,25)</jdk>
+        <os>
+          <name>Linux</name>
+        </os>
+      </activation>
+      <properties>
+        <test.launch>-Djdk.lang.Process.launchMechanism=VFORK</test.launch>
+      </properties>
+    </profile>
+
+    <!-- Sweeps at full length, and the tests named *IT. Those need programs beyond a JDK, Maven
+         and git; .ci/run installs them. -->
     <profile>
       <id>interop</id>
+      <properties>
+        <forkCount>2</forkCount>
+        <test.excludedTags/>
+        <test.sweep>true</test.sweep>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -12,6 +12,11 @@
   <name>Muster orchestration</name>
   <description>Teams of agents that plan, work and judge on a git branch.</description>
 
+  <properties>
+    <!-- Most modules wait for this one, and its tests often wait for the disk or a retry. -->
+    <test.jvms>3</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>

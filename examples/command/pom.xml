@@ -12,6 +12,10 @@
   <name>Muster command</name>
   <description>The muster command.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>

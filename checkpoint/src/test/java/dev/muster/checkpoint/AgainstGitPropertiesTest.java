@@ -24,6 +24,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 
@@ -84,7 +85,7 @@ class AgainstGitPropertiesTest {
         .map(lines -> String.join("\n", lines));
   }
 
-  @Property(tries = 300, seed = "7")
+  @Property(tries = 30, seed = "7")
   void weCaptureWhatGitWouldAdd(
       @ForAll("ignoreFiles") String top, @ForAll("ignoreFiles") String inner) throws IOException {
     Files.writeString(root.resolve(".gitignore"), top);
@@ -108,6 +109,13 @@ class AgainstGitPropertiesTest {
           .containsExactlyInAnyOrderElementsOf(
               Folders.sh(root, "git ls-files -o --exclude-standard").lines().toList());
     }
+  }
+
+  @Tag("sweep")
+  @Property(tries = 300, seed = "7")
+  void weCaptureWhatGitWouldAddAtLength(
+      @ForAll("ignoreFiles") String top, @ForAll("ignoreFiles") String inner) throws IOException {
+    weCaptureWhatGitWouldAdd(top, inner);
   }
 
   @Provide

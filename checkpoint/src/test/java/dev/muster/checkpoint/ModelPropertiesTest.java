@@ -25,6 +25,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
@@ -37,7 +38,7 @@ class ModelPropertiesTest {
   private static final List<String> PATHS = List.of("a", "A", "b", "d", "d/a", "d/e", "d/e/f");
   private static final List<Integer> MODES = List.of(0644, 0600, 0755, 0700);
 
-  @Property(tries = 80, seed = "20261225")
+  @Property(tries = 10, seed = "20261225")
   void theTreeAndTheConversationAreAlwaysWhatANaiveCopySays(
       @ForAll @Size(min = 15, max = 40) List<@IntRange(max = 999_999) Integer> steps,
       @ForAll boolean watching)
@@ -56,11 +57,20 @@ class ModelPropertiesTest {
     }
   }
 
+  @Tag("sweep")
+  @Property(tries = 80, seed = "20261225")
+  void theTreeAndTheConversationAreAlwaysWhatANaiveCopySaysAtLength(
+      @ForAll @Size(min = 15, max = 40) List<@IntRange(max = 999_999) Integer> steps,
+      @ForAll boolean watching)
+      throws IOException {
+    theTreeAndTheConversationAreAlwaysWhatANaiveCopySays(steps, watching);
+  }
+
   /**
    * The user and two sessions write unique lines into the same few files. The user does so between
    * turns, during them and during rewinds.
    */
-  @Property(tries = 40, seed = "20261230")
+  @Property(tries = 5, seed = "20261230")
   void everyLineOfTheUsersIsInTheFolderOrWasForcedAndCanBeGotBack(
       @ForAll @Size(min = 25, max = 45) List<@IntRange(max = 999_999) Integer> steps)
       throws IOException {
@@ -77,6 +87,14 @@ class ModelPropertiesTest {
       model.tearDown();
       Folders.sh(temporary, "rm -rf \"$PWD\"");
     }
+  }
+
+  @Tag("sweep")
+  @Property(tries = 40, seed = "20261230")
+  void everyLineOfTheUsersIsInTheFolderOrWasForcedAndCanBeGotBackAtLength(
+      @ForAll @Size(min = 25, max = 45) List<@IntRange(max = 999_999) Integer> steps)
+      throws IOException {
+    everyLineOfTheUsersIsInTheFolderOrWasForcedAndCanBeGotBack(steps);
   }
 
   private record Moment(

@@ -30,10 +30,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A radar that lives while its worktrees change. */
@@ -312,9 +314,13 @@ class WatchingTest extends RadarFixture {
         .contains("600 MB, and the limit is 512 MB");
   }
 
+  static LongStream seeds() {
+    return LongStream.rangeClosed(1, Boolean.getBoolean("muster.sweep") ? 3 : 1);
+  }
+
   /** The shortcuts must never give another tree than git would. */
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
+  @MethodSource("seeds")
   void followingChangesGivesWhatAFreshScanGives(long seed) throws IOException {
     Random random = new Random(seed);
     TestWorktree a = main.worktree("a");

@@ -1,6 +1,7 @@
 package dev.muster.orchestration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.muster.fakes.Script;
 import dev.muster.orchestration.run.domain.RunOutcome;
@@ -9,7 +10,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ConflictsTest extends IsolatedRuns {
   private static final Script BOTH = shell("grep -q '^<<<<<<<' README; printf 'a\\nb\\n' > README");
@@ -109,8 +112,17 @@ class ConflictsTest extends IsolatedRuns {
     assertThat(landed(result, "README")).isEqualTo("a\nb");
   }
 
+  static Stream<Arguments> crashes() {
+    return Sweeps.over(
+        Stream.of(
+            arguments("MergeRefused", 1),
+            arguments("CaughtUp", 1),
+            arguments("CaughtUp", 2),
+            arguments("WorkMerged", 2)));
+  }
+
   @ParameterizedTest
-  @CsvSource({"MergeRefused,1", "CaughtUp,1", "CaughtUp,2", "WorkMerged,2"})
+  @MethodSource("crashes")
   void aCrashAroundAConflictChangesNothing(String event, int n) {
     thenB(BOTH);
 

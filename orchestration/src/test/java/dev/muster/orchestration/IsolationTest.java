@@ -3,6 +3,7 @@ package dev.muster.orchestration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.muster.core.agent.domain.AgentEvent;
 import dev.muster.core.turn.domain.Budget;
@@ -21,7 +22,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class IsolationTest extends IsolatedRuns {
   @Test
@@ -200,8 +202,18 @@ class IsolationTest extends IsolatedRuns {
     assertThat(result.notices()).singleElement().asString().contains(aside);
   }
 
+  static Stream<Arguments> crashes() {
+    return Sweeps.over(
+        Stream.of(
+            arguments("WorkspaceReady", 1),
+            arguments("MemberTurnEnded", 3),
+            arguments("WorkSaved", 3),
+            arguments("WorkMerged", 1),
+            arguments("CaughtUp", 2)));
+  }
+
   @ParameterizedTest
-  @CsvSource({"WorkspaceReady,1", "MemberTurnEnded,3", "WorkSaved,3", "WorkMerged,1", "CaughtUp,2"})
+  @MethodSource("crashes")
   void aResumeRepeatsNoFinishedTurnAndLandsTheSame(String event, int n) {
     scripted.says(ScriptedTeam.JUDGE, "More.", ScriptedTeam.COMPLETE);
     Stream.of("a", "b")

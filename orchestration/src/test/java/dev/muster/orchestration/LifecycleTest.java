@@ -60,7 +60,7 @@ class LifecycleTest extends VirtualRuns {
     options.gate(gate(n -> completedFuture(CheckResult.pass())));
     RunOutcome outcome = CANCELLED;
     int tasks = 0;
-    for (; outcome == CANCELLED; tasks++) {
+    for (; outcome == CANCELLED; tasks += Sweeps.STRIDE) {
       events.clear();
       Run run = start(TEAM, GOAL);
       for (int i = 0; i < tasks; i++) {

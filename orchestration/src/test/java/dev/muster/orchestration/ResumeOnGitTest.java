@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.journal.spi.Journal;
@@ -16,7 +17,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The first host loses its journal at a chosen event, which leaves what a crash there would. */
 class ResumeOnGitTest extends GitRuns {
@@ -45,16 +48,20 @@ class ResumeOnGitTest extends GitRuns {
     }
   }
 
+  static Stream<Arguments> crashes() {
+    return Sweeps.over(
+        Stream.of(
+            arguments("WorkspaceReady", 1),
+            arguments("SetupEnded", 1),
+            arguments("WorkSaved", 1),
+            arguments("TurnEnded", 2),
+            arguments("MemberTurnEnded", 2),
+            arguments("WorkSaved", 4),
+            arguments("RunEnded", 1)));
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "WorkspaceReady,1",
-    "SetupEnded,1",
-    "WorkSaved,1",
-    "TurnEnded,2",
-    "MemberTurnEnded,2",
-    "WorkSaved,4",
-    "RunEnded,1"
-  })
+  @MethodSource("crashes")
   void theBranchEndsUpTheSameAndHoldsNoCopiedFileOrByProduct(String event, int n) {
     List<String> original = user.files("HEAD");
     user.write("secret.txt", "key");

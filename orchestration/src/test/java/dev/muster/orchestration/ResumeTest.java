@@ -131,7 +131,7 @@ class ResumeTest {
 
   @Test
   void aCrashAfterAnyTaskOfTheSchedulerRepeatsNoFinishedTurn() {
-    for (int tasks = 0; ; tasks++) {
+    for (int tasks = 0; ; tasks += Sweeps.STRIDE) {
       ScriptedTeam each = new ScriptedTeam().plays("implementer", project.edit("v" + tasks));
       agent = each.agent();
       crash();

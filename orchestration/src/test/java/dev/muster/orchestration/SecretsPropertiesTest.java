@@ -21,6 +21,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /**
  * A generated, scripted agent does anything with git and ignore files, and the secret stays out.
@@ -77,7 +78,7 @@ class SecretsPropertiesTest {
     return Arbitraries.oneOf(copying, ignoring, git, git).list().ofMinSize(3).ofMaxSize(8);
   }
 
-  @Property(tries = 10, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 2, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void theSecretIsInNoBranchPromptOrStore(
       @ForAll Place place,
       @ForAll("commands") List<String> first,
@@ -134,6 +135,16 @@ class SecretsPropertiesTest {
         assertThat(work.inBranches(user)).contains("refs/heads/" + result.branch().orElseThrow());
       }
     }
+  }
+
+  @Tag("sweep")
+  @Property(tries = 10, seed = "16", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void theSecretIsInNoBranchPromptOrStoreAtLength(
+      @ForAll Place place,
+      @ForAll("commands") List<String> first,
+      @ForAll("commands") List<String> second,
+      @ForAll boolean resumed) {
+    theSecretIsInNoBranchPromptOrStore(place, first, second, resumed);
   }
 
   /** Many commands fail where they fall, as an agent's do. */

@@ -99,6 +99,8 @@ public record TestRepository(Path root) {
             "Ada",
             "GIT_COMMITTER_EMAIL",
             "ada@example.com"));
+    // Otherwise each commit starts a second git, to find that there is nothing to tidy.
+    variables.put("GIT_CONFIG_PARAMETERS", "'maintenance.auto=false'");
     return io(
         () -> {
           Process process = builder.start();

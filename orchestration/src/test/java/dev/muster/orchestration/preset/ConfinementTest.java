@@ -196,7 +196,8 @@ class ConfinementTest extends TeamFilesFixture {
   @Timeout(60)
   @Tag("heavy")
   void longRunsOfOneMarkAreRead(String mark) throws IOException {
-    String run = "a" + mark.repeat(100_000 / mark.length()) + "b";
+    int length = Boolean.getBoolean("muster.sweep") ? 100_000 : 10_000;
+    String run = "a" + mark.repeat(length / mark.length()) + "b";
     write(
         ".squad/team.md",
         "# Crew\n## "
@@ -213,9 +214,9 @@ class ConfinementTest extends TeamFilesFixture {
     write(
         ".claude/agents/a.md",
         "---\nname: a\ndescription: '"
-            + run.substring(70_000)
+            + run.substring(length * 7 / 10)
             + "\ntools: >\n "
-            + run.substring(70_000).replace("\n", "\n ")
+            + run.substring(length * 7 / 10).replace("\n", "\n ")
             + "\n---\n");
     assertThat(workers("Claude agents")).containsExactly("a");
     assertThat(workers("Crew")).containsExactly("Ada");

@@ -17,6 +17,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.statistics.Statistics;
 
 class ApplyPropertiesTest {
@@ -48,12 +49,32 @@ class ApplyPropertiesTest {
     return script.toString();
   }
 
-  @Property(tries = 25, seed = "20", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 4, seed = "20", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void mergesAsGitMergeFileDoesAndIsTakenBackByteForByte(
       @ForAll("edits") List<LineEdit> teams,
       @ForAll("edits") List<LineEdit> users,
       @ForAll("kept") String kept,
       @ForAll boolean crlf) {
+    apply(teams, users, kept, crlf);
+  }
+
+  @Tag("sweep")
+  @Property(tries = 25, seed = "20", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void mergesAsGitMergeFileDoesAndIsTakenBackByteForByteAtLength(
+      @ForAll("edits") List<LineEdit> teams,
+      @ForAll("edits") List<LineEdit> users,
+      @ForAll("kept") String kept,
+      @ForAll boolean crlf) {
+    Statistics.collect(apply(teams, users, kept, crlf));
+    Statistics.coverage(
+        seen -> {
+          seen.check(Outcome.APPLIED).count(n -> n >= 10);
+          seen.check(Outcome.CONFLICT).count(n -> n >= 3);
+        });
+  }
+
+  private static Outcome apply(
+      List<LineEdit> teams, List<LineEdit> users, String kept, boolean crlf) {
     String first = crlf ? "sed -i 's/$/\\r/' a; printf 'caf\\351' >> b" : ":";
     try (TempFolder temp = TempFolder.in(TempFolder.systemFolder(), "muster-test-");
         TwoCheckouts both =
@@ -71,17 +92,12 @@ class ApplyPropertiesTest {
       assertThat(result.plan().conflicts()).isEqualTo(conflicts);
       assertThat(result.outcome())
           .isEqualTo(conflicts.isEmpty() ? Outcome.APPLIED : Outcome.CONFLICT);
-      Statistics.collect(result.outcome());
-      Statistics.coverage(
-          seen -> {
-            seen.check(Outcome.APPLIED).count(n -> n >= 10);
-            seen.check(Outcome.CONFLICT).count(n -> n >= 3);
-          });
       if (conflicts.isEmpty()) {
         both.user.shell("cmp a ../a.merged; cmp b ../b.merged");
         result.saved().ifPresent(saved -> both.takeBack(result));
       }
       assertThat(both.everything()).isEqualTo(before);
+      return result.outcome();
     }
   }
 

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnswersTest {
+  private static final int LONG_RUN = Boolean.getBoolean("muster.sweep") ? 1_000_000 : 100_000;
   private static final String ROW = "HIGH|src/app.py:6|SQL is built from input|Bind it|security";
   private static final Remark REMARK =
       new Remark(
@@ -235,7 +236,7 @@ class AnswersTest {
       })
   @Tag("heavy")
   void aLongRunOfAnythingIsRead(String unit) {
-    assertThat(read(unit.repeat(1_000_000 / unit.length())).answers()).hasSize(1);
+    assertThat(read(unit.repeat(LONG_RUN / unit.length())).answers()).hasSize(1);
   }
 
   @ParameterizedTest
@@ -244,7 +245,8 @@ class AnswersTest {
   void aLongRunOfMarkdownIsReadAndNeverApproves(String unit) {
     assertThat(
             besideALowRow(
-                    unit.repeat(150_000 / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH)
+                    unit.repeat(LONG_RUN * 15 / 100 / unit.length()) + "\n\nb.py:3 runs eval",
+                    Severity.HIGH)
                 .verdict())
         .isNotEqualTo(Verdict.APPROVE);
   }

@@ -43,7 +43,8 @@ class HistoryTest extends SessionFixture {
 
   @Test
   @Tag("heavy")
-  void aHundredThousandMessagesComeInPagesAndTheNewestCostsFewReads() {
+  void manyMessagesComeInPagesAndTheNewestCostsFewReads() {
+    int turns = Boolean.getBoolean("muster.sweep") ? 50_000 : 5_000;
     session =
         time.await(
             sessions.open(
@@ -52,7 +53,7 @@ class HistoryTest extends SessionFixture {
                         ScriptedAgent.answering(request -> Script.says("re " + request.number())),
                         folder)
                     .build()));
-    for (int i = 1; i <= 50_000; i++) {
+    for (int i = 1; i <= turns; i++) {
       turn("ask " + i);
     }
     journal.entriesRead.set(0);
@@ -60,11 +61,11 @@ class HistoryTest extends SessionFixture {
         .hasSize(500)
         .last()
         .extracting(Message::text)
-        .isEqualTo("re 50000");
+        .isEqualTo("re " + turns);
     assertThat(journal.entriesRead.get()).isLessThanOrEqualTo(1000);
     List<Message> messages = all(500);
-    assertThat(messages).hasSize(100_000);
-    assertThat(IntStream.range(0, 100_000))
+    assertThat(messages).hasSize(2 * turns);
+    assertThat(IntStream.range(0, 2 * turns))
         .allMatch(i -> messages.get(i).text().equals((i % 2 == 0 ? "ask " : "re ") + (i / 2 + 1)));
   }
 

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplyPropertiesTest {
   private static final List<String> ROSTER = List.of("dev", "qa team");
+  private static final int FLOOD = Boolean.getBoolean("muster.sweep") ? 100_000 : 10_000;
 
   @Provide
   Arbitrary<String> replies() {
@@ -137,12 +138,13 @@ class ReplyPropertiesTest {
         ReplyMarkers.COMPLETE + "\n\"\n"
       })
   void hugeRepliesAreReadQuickly(String piece) {
-    String flood = piece.repeat(100_000 / piece.length());
+    String flood = piece.repeat(FLOOD / piece.length());
     assertTimeoutPreemptively(
         Duration.ofSeconds(20),
         () -> {
           for (String start :
-              List.of("", "@worker:dev", "@worker:dev\n" + "~~~x\n".repeat(2000), "SCORE: ")) {
+              List.of(
+                  "", "@worker:dev", "@worker:dev\n" + "~~~x\n".repeat(FLOOD / 50), "SCORE: ")) {
             String reply = start + flood + "x. " + ReplyMarkers.COMPLETE;
             assertThat(TurnReader.plan(reply, ROSTER).problems()).hasSizeLessThan(22);
             assertThat(ScoreReader.passes(reply, 0.9)).isFalse();
