@@ -64,7 +64,7 @@
     <osgi.friends/>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives back. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- Each JVM takes seconds to warm up, so only a module with many tests has more than one. -->
+    <!-- Each JVM takes seconds to warm up, so a module has more only if it would leave a core idle. -->
     <test.jvms>1</test.jvms>
     <test.launch/>
     <test.excludedTags>sweep</test.excludedTags>

@@ -13,6 +13,7 @@
   <description>Agent sessions that never hang, with their journal, permission and time ports.</description>
 
   <properties>
+    <test.jvms>2</test.jvms>
     <osgi.friends>dev.muster.core.*internal*;x-friends:="dev.muster.acp,dev.muster.checkpoint,dev.muster.convergence,dev.muster.http,dev.muster.langchain4j,dev.muster.orchestration,dev.muster.review",</osgi.friends>
   </properties>
 

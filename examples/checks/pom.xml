@@ -12,6 +12,10 @@
   <name>Muster checks</name>
   <description>Checks of the whole project: its architecture, its manual, embedding, and real agents.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <!-- Through these four, the architecture tests see every module. -->
     <dependency>

@@ -13,6 +13,10 @@
   <name>Muster fakes</name>
   <description>A scripted agent, virtual time, and contract tests for core's ports.</description>
 
+  <properties>
+    <test.jvms>2</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>

@@ -23,15 +23,14 @@ class ProcessCasesTest extends CheckpointFixture {
   }
 
   @Test
-  void afterKillsInMidCaptureTheNextWorksAndLeftoversAreRemoved() throws Exception {
+  void afterTenKillsInMidCaptureTheNextWorksAndLeftoversAreRemoved() throws Exception {
     Path log = top.resolve("store/log-1");
-    int kills = Boolean.getBoolean("muster.sweep") ? 10 : 2;
-    for (int kill = 0; kill < kills; kill++) {
+    for (int kill = 0; kill < 10; kill++) {
       sh("head -c 200000 /dev/urandom > big");
       assertThat(child("die-capturing")).isEmpty();
     }
     sh("truncate -s -1000 ../store/log-1; touch ../store/log-next; echo small > big");
-    assertThat(Files.size(log)).isGreaterThan(kills * 190_000L);
+    assertThat(Files.size(log)).isGreaterThan(1_900_000);
 
     String id = take();
     sh("rm big");
