@@ -47,5 +47,16 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <!-- No package here is annotated, so these classes are empty. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>**/package-info.class</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>
