@@ -617,6 +617,7 @@
               <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
               <systemPropertyVariables>
                 <muster.interop>${maven.multiModuleProjectDirectory}/.interop</muster.interop>
+                <muster.sweep>${test.sweep}</muster.sweep>
               </systemPropertyVariables>
             </configuration>
             <executions>

@@ -114,11 +114,10 @@ class ConflictsTest extends IsolatedRuns {
 
   static Stream<Arguments> crashes() {
     return Sweeps.over(
-        Stream.of(
-            arguments("MergeRefused", 1),
-            arguments("CaughtUp", 1),
-            arguments("CaughtUp", 2),
-            arguments("WorkMerged", 2)));
+        arguments("MergeRefused", 1),
+        arguments("CaughtUp", 1),
+        arguments("CaughtUp", 2),
+        arguments("WorkMerged", 2));
   }
 
   @ParameterizedTest

@@ -204,12 +204,11 @@ class IsolationTest extends IsolatedRuns {
 
   static Stream<Arguments> crashes() {
     return Sweeps.over(
-        Stream.of(
-            arguments("WorkspaceReady", 1),
-            arguments("MemberTurnEnded", 3),
-            arguments("WorkSaved", 3),
-            arguments("WorkMerged", 1),
-            arguments("CaughtUp", 2)));
+        arguments("WorkspaceReady", 1),
+        arguments("MemberTurnEnded", 3),
+        arguments("WorkSaved", 3),
+        arguments("WorkMerged", 1),
+        arguments("CaughtUp", 2));
   }
 
   @ParameterizedTest

@@ -50,14 +50,13 @@ class ResumeOnGitTest extends GitRuns {
 
   static Stream<Arguments> crashes() {
     return Sweeps.over(
-        Stream.of(
-            arguments("WorkspaceReady", 1),
-            arguments("SetupEnded", 1),
-            arguments("WorkSaved", 1),
-            arguments("TurnEnded", 2),
-            arguments("MemberTurnEnded", 2),
-            arguments("WorkSaved", 4),
-            arguments("RunEnded", 1)));
+        arguments("WorkspaceReady", 1),
+        arguments("SetupEnded", 1),
+        arguments("WorkSaved", 1),
+        arguments("TurnEnded", 2),
+        arguments("MemberTurnEnded", 2),
+        arguments("WorkSaved", 4),
+        arguments("RunEnded", 1));
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.muster.orchestration;
 
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** Sweeps over the moments of a run: every one under {@code -Pinterop}, and otherwise a sample. */
 final class Sweeps {
@@ -10,8 +11,7 @@ final class Sweeps {
 
   private Sweeps() {}
 
-  static <T> Stream<T> over(Stream<T> moments) {
-    var all = moments.toList();
-    return IntStream.iterate(0, i -> i < all.size(), i -> i + STRIDE).mapToObj(all::get);
+  static Stream<Arguments> over(Arguments... moments) {
+    return IntStream.iterate(0, i -> i < moments.length, i -> i + STRIDE).mapToObj(i -> moments[i]);
   }
 }

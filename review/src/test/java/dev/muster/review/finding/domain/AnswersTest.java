@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnswersTest {
-  private static final int LONG_RUN = Boolean.getBoolean("muster.sweep") ? 1_000_000 : 100_000;
+  private static final boolean SWEEP = Boolean.getBoolean("muster.sweep");
   private static final String ROW = "HIGH|src/app.py:6|SQL is built from input|Bind it|security";
   private static final Remark REMARK =
       new Remark(
@@ -236,17 +236,18 @@ class AnswersTest {
       })
   @Tag("heavy")
   void aLongRunOfAnythingIsRead(String unit) {
-    assertThat(read(unit.repeat(LONG_RUN / unit.length())).answers()).hasSize(1);
+    int length = SWEEP ? 1_000_000 : 250_000;
+    assertThat(read(unit.repeat(length / unit.length())).answers()).hasSize(1);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"> ", "- ", "- a\n", "[P1] a.py:1 x\n", "# Low\n", "no a/"})
   @Tag("heavy")
   void aLongRunOfMarkdownIsReadAndNeverApproves(String unit) {
+    int length = SWEEP ? 150_000 : 15_000;
     assertThat(
             besideALowRow(
-                    unit.repeat(LONG_RUN * 15 / 100 / unit.length()) + "\n\nb.py:3 runs eval",
-                    Severity.HIGH)
+                    unit.repeat(length / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH)
                 .verdict())
         .isNotEqualTo(Verdict.APPROVE);
   }
