@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnswersTest {
+  private static final boolean SWEEP = Boolean.getBoolean("muster.sweep");
   private static final String ROW = "HIGH|src/app.py:6|SQL is built from input|Bind it|security";
   private static final Remark REMARK =
       new Remark(
@@ -235,16 +236,18 @@ class AnswersTest {
       })
   @Tag("heavy")
   void aLongRunOfAnythingIsRead(String unit) {
-    assertThat(read(unit.repeat(1_000_000 / unit.length())).answers()).hasSize(1);
+    int length = SWEEP ? 1_000_000 : 250_000;
+    assertThat(read(unit.repeat(length / unit.length())).answers()).hasSize(1);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"> ", "- ", "- a\n", "[P1] a.py:1 x\n", "# Low\n", "no a/"})
   @Tag("heavy")
   void aLongRunOfMarkdownIsReadAndNeverApproves(String unit) {
+    int length = SWEEP ? 150_000 : 15_000;
     assertThat(
             besideALowRow(
-                    unit.repeat(150_000 / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH)
+                    unit.repeat(length / unit.length()) + "\n\nb.py:3 runs eval", Severity.HIGH)
                 .verdict())
         .isNotEqualTo(Verdict.APPROVE);
   }
