@@ -37,6 +37,7 @@ import dev.muster.core.text.internal.Rope;
 import dev.muster.core.turn.domain.FailureCause;
 import dev.muster.core.turn.domain.Prompt;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,11 +129,17 @@ final class RecordFormat extends JacksonAnnotationIntrospector {
 
   @Override
   public boolean hasIgnoreMarker(AnnotatedMember member) {
-    Class<?> owner = member.getDeclaringClass();
     return member instanceof AnnotatedMethod
-        && !(owner.isRecord()
-            && Stream.of(owner.getRecordComponents())
-                .anyMatch(component -> component.getName().equals(member.getName())));
+        && !isComponent(member.getDeclaringClass(), member.getName());
+  }
+
+  /** By its field, which the JDK remembers. It makes a record's components anew for each call. */
+  private static boolean isComponent(Class<?> owner, String name) {
+    try {
+      return owner.isRecord() && !Modifier.isStatic(owner.getDeclaredField(name).getModifiers());
+    } catch (NoSuchFieldException e) {
+      return false;
+    }
   }
 
   @Override
