@@ -682,8 +682,8 @@ public final class Muster implements AutoCloseable {
 
     /**
      * Makes a review panel the last gate of every run whose options do not say otherwise. It
-     * reviews the run's change whenever the gates are checked, and its findings go to the next
-     * plan.
+     * reviews the run's change once the judge has said yes, and only its approval lets the run
+     * complete.
      */
     public Builder review(ReviewOptions panel) {
       review = Optional.of(panel);
