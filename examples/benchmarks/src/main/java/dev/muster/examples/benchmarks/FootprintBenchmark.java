@@ -25,11 +25,27 @@ import java.util.stream.Stream;
 
 /**
  * What a host takes on with {@code muster-orchestration}: its jars, its types and its start-up. The
- * jars are those that its module requires, and a team is then run on them alone.
+ * jars are those that its module requires, and a team is then run on them alone. It also times the
+ * start of the command, in {@link CommandStart}.
  */
 record FootprintBenchmark(int starts) implements Benchmark {
   @Override
+  public Benchmark alone() {
+    // Refuses a clone without the release before anything is measured.
+    ReleaseSources.here();
+    return this;
+  }
+
+  @Override
   public ObjectNode run(Path scratch, PrintWriter out) throws Exception {
+    ObjectNode figures = library(scratch, out);
+    ReleaseSources release = ReleaseSources.here();
+    CommandStart start = new CommandStart(release.checkout(), release.unpack(scratch), scratch);
+    return figures.put("commandStart", TextTable.round(start.overRelease(starts, out)));
+  }
+
+  /** The figures that need no build of the command or the release. */
+  ObjectNode library(Path scratch, PrintWriter out) throws Exception {
     ModuleFinder jars =
         ModuleFinder.compose(
             Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))

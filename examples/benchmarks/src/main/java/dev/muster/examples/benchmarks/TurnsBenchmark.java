@@ -1,19 +1,14 @@
 package dev.muster.examples.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -22,11 +17,9 @@ import java.util.stream.Stream;
  *
  * @param history a clone of Muster that has the release; by default the one that this was built in
  */
-record TurnsBenchmark(Optional<Path> history) implements Benchmark {
-  private static final String RELEASE = "52e6519";
+record TurnsBenchmark(Optional<ReleaseSources> history) implements Benchmark {
   private static final List<String> MODULES =
       List.of("core", "checkpoint", "convergence", "review", "orchestration", "testkit/fakes");
-  private static final int MINUTES = 4;
 
   TurnsBenchmark() {
     this(Optional.empty());
@@ -34,23 +27,12 @@ record TurnsBenchmark(Optional<Path> history) implements Benchmark {
 
   @Override
   public Benchmark alone() {
-    return on(ownCode().resolveSibling(""));
+    return new TurnsBenchmark(Optional.of(ReleaseSources.here()));
   }
 
   @Override
   public Benchmark on(Path clone) {
-    try {
-      PlainGit git = new PlainGit(clone);
-      if (Files.isDirectory(clone) && git.attempt("cat-file", "-e", RELEASE).exit() == 0) {
-        return new TurnsBenchmark(Optional.of(Path.of(git.run("rev-parse", "--show-toplevel"))));
-      }
-    } catch (IOException e) {
-      throw new IllegalArgumentException("git cannot be run: " + e.getMessage(), e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    throw new IllegalArgumentException(
-        clone + " is in no clone that has the commit " + RELEASE + "; name a full clone of Muster");
+    return new TurnsBenchmark(Optional.of(ReleaseSources.in(clone)));
   }
 
   @Override
@@ -59,7 +41,7 @@ record TurnsBenchmark(Optional<Path> history) implements Benchmark {
     TurnsHost.Sent then = playOn(buildRelease(scratch), scratch);
     new TextTable("VERSION", "TURNS", "PROMPT CHARACTERS")
         .row("this one", now.turns(), now.characters())
-        .row(RELEASE, then.turns(), then.characters())
+        .row(ReleaseSources.COMMIT, then.turns(), then.characters())
         .print(out);
     return JsonNodeFactory.instance
         .objectNode()
@@ -72,11 +54,8 @@ record TurnsBenchmark(Optional<Path> history) implements Benchmark {
 
   /** Gives the folders of its classes. */
   private List<Path> buildRelease(Path scratch) throws IOException, InterruptedException {
-    Path sources = Files.createDirectory(scratch.resolve("release"));
-    String archive = scratch.resolve("release.tar").toString();
-    new PlainGit(history.orElseThrow()).run("archive", "--output", archive, RELEASE);
-    execute(sources, "tar", "-xf", archive);
-    execute(
+    Path sources = history.orElseThrow().unpack(scratch);
+    ReleaseSources.execute(
         sources,
         "mvn",
         "-B",
@@ -93,13 +72,13 @@ record TurnsBenchmark(Optional<Path> history) implements Benchmark {
   private static TurnsHost.Sent playOn(List<Path> release, Path scratch)
       throws IOException, InterruptedException {
     List<String> classpath = new ArrayList<>(release.stream().map(Path::toString).toList());
-    classpath.add(ownCode().toString());
+    classpath.add(ReleaseSources.ownCode().toString());
     Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .filter(entry -> new File(entry).getName().matches("(?!muster-).*\\.jar"))
         .map(entry -> new File(entry).getAbsolutePath())
         .forEach(classpath::add);
     List<String> printed =
-        execute(
+        ReleaseSources.execute(
             scratch,
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-cp",
@@ -108,30 +87,5 @@ record TurnsBenchmark(Optional<Path> history) implements Benchmark {
             scratch.resolve("then").toString());
     String[] counts = printed.get(printed.size() - 1).split(" ", 2);
     return new TurnsHost.Sent(Integer.parseInt(counts[0]), Long.parseLong(counts[1]));
-  }
-
-  private static List<String> execute(Path folder, String... command)
-      throws IOException, InterruptedException {
-    Path log = Files.createTempFile(folder, "output", ".log");
-    Process process =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    boolean passed = process.waitFor(MINUTES, TimeUnit.MINUTES) && process.exitValue() == 0;
-    process.destroyForcibly();
-    if (!passed) {
-      throw new WrongAnswer(command[0] + " failed or ran out of time; see " + log);
-    }
-    return Files.readAllLines(log, UTF_8);
-  }
-
-  private static Path ownCode() {
-    try {
-      return Path.of(TurnsHost.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

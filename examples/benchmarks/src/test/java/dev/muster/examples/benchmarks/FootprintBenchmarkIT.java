@@ -15,7 +15,7 @@ class FootprintBenchmarkIT {
   void aTeamRunsOnTheJarsOfItsClosureWhichDoNotGrowUnnoticed(@TempDir Path scratch)
       throws Exception {
     StringWriter table = new StringWriter();
-    ObjectNode figures = new FootprintBenchmark(1).run(scratch, new PrintWriter(table));
+    ObjectNode figures = new FootprintBenchmark(1).library(scratch, new PrintWriter(table));
 
     // The target of 6 is missed, as the page of figures says. This keeps the miss from growing.
     assertThat(figures.get("closureMb").asDouble()).isBetween(1.0, 6.4);
