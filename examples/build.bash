@@ -1,5 +1,6 @@
 # Sourced by the launcher and the benchmarks' script, with $root set to the checkout and $module to
-# a folder of examples. Builds that module unless it has been built, then sets $java and $classpath.
+# a folder of examples. Builds that module unless it has been built, then sets $java, $classpath
+# and $jars, the folder of that class path.
 #
 # Maven works on a copy of the sources, so this build and the checkout's own never see each other's
 # classes. The jars are kept under a checksum of that copy and never changed, so no later build
@@ -10,16 +11,21 @@ fail() {
   exit "${2:-3}"
 }
 
-# The files that the module is built from, under the current folder. Maven reads every POM.
+# The files that the module is built from, under the given paths. Maven reads every POM.
 sources() {
-  find . -path './examples/*/src' ! -path "./examples/$module/*" -prune -o \
-    \( -name target -o -name '.?*' \) ! -path '*/src/main/*' ! -path ./.mvn -prune -o \
+  find "$@" -path './examples/*/src' ! -path "./examples/$module/*" -prune -o \
+    \( -name target -o -name '.?*' -o -path '*/src/test' \) ! -path '*/src/main/*' ! -path ./.mvn -prune -o \
     -type f \( -name pom.xml -o -path '*/src/main/*' -o -path './.mvn/*' \) -print0
 }
 
+checksums() {
+  sources "$@" | LC_ALL=C sort -z | xargs -0 cksum | cksum
+}
+
+# Every start waits for this, so it reads the checkout in two halves at once.
 checksum() (
   cd "$1"
-  sources | LC_ALL=C sort -z | xargs -0 cksum | cksum | tr ' ' -
+  cat <(checksums ./[a-c]*) <(checksums ./[!a-c]* ./.mvn) | cksum | tr ' ' -
 )
 
 # Sets $sum to the checksum of what was built, which an edit made meanwhile cannot falsify.
@@ -28,7 +34,7 @@ build() {
   echo "muster: building, since this is the first use or the sources changed" >&2
   draft=$(mktemp -d "$builds/build.XXXXXX")
   mkdir "$draft/sources"
-  (cd "$root" && sources | tar -cf - --null -T -) | tar -xf - -C "$draft/sources"
+  (cd "$root" && sources . | tar -cf - --null -T -) | tar -xf - -C "$draft/sources"
   sum=$(checksum "$draft/sources")
 
   # In the background, since bash runs no trap while it waits for a foreground command.
@@ -61,6 +67,7 @@ tidy() {
   done
   wait
   [[ -z $draft ]] || rm -rf "$draft"
+  draft=
 }
 
 draft=
@@ -96,4 +103,5 @@ if [[ ! -d $builds/$sum ]]; then
 fi
 touch -c "$builds/$sum/" 2>/dev/null || true
 tidy
-classpath="$builds/$sum/*"
+jars=$builds/$sum
+classpath="$jars/*"

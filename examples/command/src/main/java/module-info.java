@@ -17,6 +17,7 @@ module dev.muster.examples.command {
   requires info.picocli;
   requires jdk.unsupported;
   requires org.snakeyaml.engine;
+  requires org.xerial.sqlitejdbc;
 
   opens dev.muster.examples.command to
       info.picocli;

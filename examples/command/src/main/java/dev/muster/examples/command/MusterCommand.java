@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,6 +16,29 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Picks the command, and turns whatever goes wrong into a message and an exit code. */
 @Command(name = "muster", description = "Runs a team of coding agents on a git repository.")
 public final class MusterCommand {
+  /** In the order of the help. */
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          TeamsCommand.class,
+          RunCommand.class,
+          DiffCommand.class,
+          ApplyCommand.class,
+          RunsCommand.class,
+          ReviewCommand.class,
+          FindingsCommand.class,
+          ResumeCommand.class,
+          WorkerCommand.class,
+          CheckpointCommand.class,
+          CheckpointsCommand.class,
+          RewindCommand.class,
+          RedoCommand.class,
+          ReportCommand.class,
+          CopyJournalCommand.class,
+          CleanCommand.class,
+          RadarCommand.class,
+          ServeCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -33,6 +57,7 @@ public final class MusterCommand {
   }
 
   public static void main(String[] arguments) {
+    new LibraryPreloader().start();
     Terminal terminal = Terminal.ofProcess();
     Signals.onStop(() -> terminal.stop().complete(null));
     int exit = ExitCodes.NO_VERDICT;
@@ -47,27 +72,10 @@ public final class MusterCommand {
 
   /** Runs one command line in this process, and gives its exit code. */
   public static int execute(Terminal terminal, String... arguments) {
+    CommandLine muster = new CommandLine(new MusterCommand(terminal));
+    needed(arguments).forEach(type -> muster.addSubcommand(create(type, terminal)));
     // A setting reaches only the commands that were added before it.
-    return new CommandLine(new MusterCommand(terminal))
-        .addSubcommand(new DemoCommand(terminal))
-        .addSubcommand(new TeamsCommand(terminal))
-        .addSubcommand(new RunCommand(terminal))
-        .addSubcommand(new DiffCommand(terminal))
-        .addSubcommand(new ApplyCommand(terminal))
-        .addSubcommand(new RunsCommand(terminal))
-        .addSubcommand(new ReviewCommand(terminal))
-        .addSubcommand(new FindingsCommand(terminal))
-        .addSubcommand(new ResumeCommand(terminal))
-        .addSubcommand(new WorkerCommand(terminal))
-        .addSubcommand(new CheckpointCommand(terminal))
-        .addSubcommand(new CheckpointsCommand(terminal))
-        .addSubcommand(new RewindCommand(terminal))
-        .addSubcommand(new RedoCommand(terminal))
-        .addSubcommand(new ReportCommand(terminal))
-        .addSubcommand(new CopyJournalCommand(terminal))
-        .addSubcommand(new CleanCommand(terminal))
-        .addSubcommand(new RadarCommand(terminal))
-        .addSubcommand(new ServeCommand(terminal))
+    return muster
         .registerConverter(Duration.class, Durations::parse)
         .registerConverter(BigDecimal.class, BudgetOptions::dollars)
         .setExpandAtFiles(false)
@@ -80,6 +88,27 @@ public final class MusterCommand {
         .setExecutionExceptionHandler(
             (problem, command, parsed) -> fail(terminal, problem, arguments))
         .execute(arguments);
+  }
+
+  /**
+   * The command that the first word names, since picocli takes several milliseconds to read each.
+   * Any other line gets them all, to be listed in its help or its refusal.
+   */
+  private static List<Class<?>> needed(String[] arguments) {
+    for (Class<?> type : COMMANDS) {
+      if (arguments.length > 0 && type.getAnnotation(Command.class).name().equals(arguments[0])) {
+        return List.of(type);
+      }
+    }
+    return COMMANDS;
+  }
+
+  private static Object create(Class<?> type, Terminal terminal) {
+    try {
+      return type.getDeclaredConstructor(Terminal.class).newInstance(terminal);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot make " + type.getName(), e);
+    }
   }
 
   private static String explain(ParameterException problem) {
