@@ -51,6 +51,11 @@ public final class AgentSetup {
     return setup;
   }
 
+  /** The program that the host named, past any {@code env} before it. */
+  String program() {
+    return unwrapped.command().get(0);
+  }
+
   /** The policy that will answer the agent's requests. */
   public PermissionPolicy permissions() {
     return permissions;

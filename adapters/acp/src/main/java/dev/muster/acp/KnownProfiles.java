@@ -13,6 +13,7 @@ import dev.muster.core.permission.domain.PermissionPolicy;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
 import java.io.File;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -36,7 +37,8 @@ final class KnownProfiles {
             new SignInNeeded.Method(
                 "claude-login",
                 "Log in with Claude",
-                "Run `claude-agent-acp --cli auth login`, or set ANTHROPIC_API_KEY"))
+                "Run `claude-agent-acp --cli auth login`, or set ANTHROPIC_API_KEY",
+                Optional.of(List.of("claude-agent-acp", "--cli", "auth", "login"))))
         .build();
   }
 

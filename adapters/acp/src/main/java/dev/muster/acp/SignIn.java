@@ -10,6 +10,7 @@ import dev.muster.core.json.internal.Json;
 import dev.muster.core.text.internal.Excerpts;
 import dev.muster.core.time.spi.Scheduler;
 import dev.muster.core.turn.domain.FailureCause.SignInNeeded;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -23,6 +24,8 @@ import java.util.regex.Pattern;
  */
 final class SignIn {
   private static final Pattern KEY_VARIABLE = Pattern.compile("\\b[A-Z][A-Z0-9_]*_(KEY|TOKEN)\\b");
+  private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w{0,199}");
+  private static final int MOST_WORDS = 50;
 
   private final RpcConnection connection;
   private final AgentSetup setup;
@@ -121,7 +124,7 @@ final class SignIn {
   private List<SignInNeeded.Method> offered() {
     return methods.isEmpty()
         ? setup.profile().signInMethods()
-        : methods.stream().map(SignIn::described).toList();
+        : methods.stream().map(this::described).toList();
   }
 
   private AgentException needed(String why) {
@@ -138,11 +141,34 @@ final class SignIn {
     return new AgentException(connection.process().explain(problem), new SignInNeeded(offered));
   }
 
-  private static SignInNeeded.Method described(JsonNode method) {
+  private SignInNeeded.Method described(JsonNode method) {
     return new SignInNeeded.Method(
         Excerpts.line(ProtocolJson.text(method, "id"), 200),
         Excerpts.line(ProtocolJson.text(method, "name"), 200),
-        Excerpts.line(ProtocolJson.text(method, "description"), 500));
+        Excerpts.line(ProtocolJson.text(method, "description"), 500),
+        inTerminal(method) ? Optional.of(terminalCommand(method)) : Optional.empty());
+  }
+
+  /**
+   * The agent's program with the method's arguments, under {@code env} if it has variables. This is
+   * stored in an event, so it has none of the host's arguments or variables, which may be secret.
+   */
+  private List<String> terminalCommand(JsonNode method) {
+    List<String> words = new ArrayList<>();
+    method.path("env").properties().stream()
+        .filter(variable -> VARIABLE.matcher(variable.getKey()).matches())
+        .limit(MOST_WORDS)
+        .forEach(variable -> words.add(variable.getKey() + "=" + word(variable.getValue())));
+    if (!words.isEmpty()) {
+      words.add(0, "env");
+    }
+    words.add(setup.program());
+    Json.elements(method.path("args")).limit(MOST_WORDS).map(SignIn::word).forEach(words::add);
+    return words;
+  }
+
+  private static String word(JsonNode text) {
+    return Excerpts.line(text.asText(), 1_000);
   }
 
   private static String shown(SignInNeeded.Method method) {

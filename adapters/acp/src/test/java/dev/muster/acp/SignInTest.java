@@ -100,6 +100,23 @@ class SignInTest extends AcpFixture {
   }
 
   @Test
+  void aMethodForATerminalHasItsCommandWithoutTheHostsArguments() throws Exception {
+    String methods =
+        ",'authMethods':[{'id':'browser'},"
+            + "{'id':'shell','type':'terminal','args':['log in'],'env':{'MODE':'tty','-i':'x'}}]";
+    AgentSession session = begin(alone(demanding("acme", methods)), context());
+
+    List<SignInNeeded.Method> offered = ((SignInNeeded) causeOfNotOpening(session)).methods();
+    assertThat(offered.get(0).command()).isEmpty();
+    assertThat(offered.get(1).command().orElseThrow())
+        .hasSize(4)
+        .startsWith("env", "MODE=tty")
+        .endsWith("log in");
+    assertThat(KnownProfiles.claude().signInMethods().get(0).command())
+        .contains(List.of("claude-agent-acp", "--cli", "auth", "login"));
+  }
+
+  @Test
   void aKeyThatDoesNotHelpIsTriedOnce() throws Exception {
     AcpScript refused = demanding("acme", METHODS).awaits("authenticate").fails(-32603, "Revoked");
     AcpScript useless = demanding("acme", METHODS).awaits("authenticate").answers("{}");
