@@ -1,15 +1,23 @@
 package dev.muster.examples.command;
 
+import dev.muster.checkpoint.Checkpoint;
 import dev.muster.checkpoint.CheckpointEvent;
 import dev.muster.checkpoint.Checkpoints;
 import dev.muster.checkpoint.snapshot.domain.Uncovered;
 import dev.muster.core.MusterException;
 import dev.muster.orchestration.Muster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Muster's checkpoints for one command: with progress, warnings, and a stop that cancels. */
 final class CommandCheckpoints implements AutoCloseable {
@@ -33,6 +41,22 @@ final class CommandCheckpoints implements AutoCloseable {
     CompletableFuture<T> answer = work.apply(muster.checkpoints());
     terminal.stop().thenRun(() -> answer.cancel(false));
     return await(answer);
+  }
+
+  /**
+   * What rewinds, redos and applies saved in a folder, oldest first. An apply writes the whole
+   * checkout from any of its folders, so those of the checkout's root are among them.
+   */
+  List<Checkpoint> saved(Path folder) {
+    Optional<Path> root =
+        Stream.iterate(folder, Objects::nonNull, Path::getParent)
+            .filter(above -> Files.exists(above.resolve(".git")))
+            .findFirst();
+    return Stream.concat(Stream.of(folder), root.stream())
+        .distinct()
+        .flatMap(each -> call(all -> all.listSaved(each)).stream())
+        .sorted(Comparator.comparing(Checkpoint::at))
+        .toList();
   }
 
   static <T> T await(CompletableFuture<T> answer) {

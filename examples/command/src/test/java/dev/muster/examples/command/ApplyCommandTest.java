@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -170,6 +171,17 @@ class ApplyCommandTest {
     String saved =
         Invocation.of("", never, inner.arguments("apply", run.run(), "--json")).field("saved");
 
+    for (Sandbox from : List.of(sandbox, inner)) {
+      assertThat(Invocation.of(from.arguments("checkpoints")).out())
+          .containsSubsequence("Saved before", saved)
+          .doesNotContain("No checkpoints");
+      assertThat(
+              Invocation.of(from.arguments("checkpoints", "--json"))
+                  .json()
+                  .path("saved")
+                  .findValuesAsText("id"))
+          .containsExactly(saved);
+    }
     assertThat(Invocation.of("", never, inner.arguments("rewind", saved)).exit()).isZero();
     assertThat(sandbox.project().resolve("new.txt")).doesNotExist();
   }
