@@ -28,7 +28,8 @@ public final class AcpReviewer {
     return name
         + "="
         + Sandbox.commandLine(
-            Stream.concat(AcpTeammate.java(AcpReviewer.class).stream(), Stream.of(turns)).toList());
+            Stream.concat(AcpTeammate.agent(AcpReviewer.class).stream(), Stream.of(turns))
+                .toList());
   }
 
   public static void main(String[] turns) throws IOException {

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +75,7 @@ public final class AcpTeammate {
 
   /** The words that start one. */
   public static List<String> command(Quirk... quirks) {
-    return Stream.concat(java(AcpTeammate.class).stream(), Stream.of(quirks).map(Quirk::name))
+    return Stream.concat(agent(AcpTeammate.class).stream(), Stream.of(quirks).map(Quirk::name))
         .toList();
   }
 
@@ -83,14 +85,28 @@ public final class AcpTeammate {
 
   /** The words that start a class of this class path in a new JVM. */
   static List<String> java(Class<?> main) {
+    return java(main, System.getProperty("java.class.path"));
+  }
+
+  /** The same for a scripted agent, which starts sooner for having only one jar to open. */
+  static List<String> agent(Class<?> main) {
+    return java(main, location(main) + File.pathSeparator + location(JsonStringEncoder.class));
+  }
+
+  private static Path location(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+
+  private static List<String> java(Class<?> main, String classPath) {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
         "-XX:-UsePerfData",
+        "-XX:CompileThresholdScaling=5",
         "--enable-native-access=ALL-UNNAMED",
         "-cp",
-        System.getProperty("java.class.path"),
+        classPath,
         main.getName());
   }
 

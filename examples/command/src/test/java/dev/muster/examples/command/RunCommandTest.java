@@ -104,7 +104,7 @@ class RunCommandTest {
     Invocation run = run("--agent", AcpTeammate.commandLine(), "--copy", ".env", "Answer");
 
     assertThat(run.exit()).isZero();
-    assertThat(paste(run.out())).contains("+42");
+    assertThat(Sandbox.pasteWithProcesses(temporary, run.out())).contains("+42");
     assertThat(sandbox.project().resolve("answer.txt")).hasContent("42");
     assertThat(sandbox.git("worktree", "list")).hasLineCount(1);
   }
