@@ -19,13 +19,15 @@ sources() {
 }
 
 checksums() {
-  sources "$@" | LC_ALL=C sort -z | xargs -0 cksum | cksum
+  sources "$@" | sort -z | xargs -0 cksum | cksum
 }
 
 # Every start waits for this, so it reads the checkout in two halves at once.
 checksum() (
   cd "$1"
-  cat <(checksums ./[a-c]*) <(checksums ./[!a-c]* ./.mvn) | cksum | tr ' ' -
+  export LC_ALL=C
+  both=$(cat <(checksums ./[a-c]*) <(checksums ./[!a-c]* ./.mvn))
+  echo "${both//[!0-9]/-}"
 )
 
 # Sets $sum to the checksum of what was built, which an edit made meanwhile cannot falsify.
