@@ -64,7 +64,7 @@
     <osgi.friends/>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives back. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- Each JVM takes seconds to warm up, so only a module with many tests has more than one. -->
+    <!-- Each JVM takes seconds to warm up, so a module has more only if it would leave a core idle. -->
     <test.jvms>1</test.jvms>
     <test.launch/>
     <test.excludedTags>sweep</test.excludedTags>
@@ -278,6 +278,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Linking each concatenation at its first use slows a JVM's start, and takes more bytes. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
