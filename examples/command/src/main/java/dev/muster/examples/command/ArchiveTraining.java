@@ -46,7 +46,7 @@ final class ArchiveTraining {
   }
 
   /** Throws if a command is refused or fails, since its classes would then be missing. */
-  static void play(Path state, CompletableFuture<Void> stop) {
+  private static void play(Path state, CompletableFuture<Void> stop) {
     JsonNode demo = CommandJson.read(execute(stop, List.of("demo", "--json", "--state=" + state)));
     String run = demo.path("run").asText();
     for (String line :
