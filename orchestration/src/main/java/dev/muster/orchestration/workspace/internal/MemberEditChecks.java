@@ -57,6 +57,8 @@ public final class MemberEditChecks implements AutoCloseable {
   }
 
   /**
+   * The checks of a member that works in this folder.
+   *
    * @param hooks whether the host has turn hooks
    */
   public TurnChecks of(Member member, Path folder, boolean hooks) {
