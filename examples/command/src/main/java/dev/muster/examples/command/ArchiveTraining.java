@@ -23,7 +23,7 @@ final class ArchiveTraining {
 
   private ArchiveTraining() {}
 
-  /** Works in the folder that it is given, and leaves the library there as {@code sqlite}. */
+  /** Works in the folder that it is given, and leaves the library in {@code sqlite} there. */
   public static void main(String[] arguments) throws IOException {
     CompletableFuture<Void> stop = new CompletableFuture<>();
     Signals.onStop(() -> stop.complete(null));
@@ -35,12 +35,12 @@ final class ArchiveTraining {
     System.exit(0);
   }
 
-  private static void unpackSqlite(Path target) throws IOException {
-    String name =
-        LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName();
-    try (InputStream library = LibraryLoaderUtil.class.getResourceAsStream(name)) {
+  private static void unpackSqlite(Path folder) throws IOException {
+    String name = LibraryLoaderUtil.getNativeLibName();
+    String resource = LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name;
+    try (InputStream library = LibraryLoaderUtil.class.getResourceAsStream(resource)) {
       if (library != null) {
-        Files.copy(library, target);
+        Files.copy(library, Files.createDirectory(folder).resolve(name));
       }
     }
   }
