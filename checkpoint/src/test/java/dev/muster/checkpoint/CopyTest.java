@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.checkpoint.internal.RunCheckpoints;
 import dev.muster.core.guard.internal.FileStamp;
+import dev.muster.core.session.SessionOptions;
+import dev.muster.core.session.spi.TurnHook;
+import dev.muster.core.turn.domain.Prompt;
+import dev.muster.core.turn.domain.TurnResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,5 +112,61 @@ class CopyTest extends CheckpointFixture {
     sh("rm src/a");
     rewind(id);
     assertThat(sh("cat src/a")).isEqualToIgnoringNewLines("ONE");
+  }
+
+  @Test
+  void whatACommandIsWritingInTheOriginalIsLeftForItsOwnFirstCheckpoint() {
+    Path original = original();
+    checkedOut(original, root);
+    sh("cd ../original; mkdir env; echo secret > env/token; echo ONE > src/a; echo new > made");
+    time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original));
+    sh("echo '*' > ../original/env/.gitignore");
+
+    String id = time.await(checkpoints.take(original)).id();
+
+    time.await(checkpoints.export(id, top.resolve("then")));
+    assertThat(top.resolve("then/env/token")).doesNotExist();
+    assertThat(top.resolve("then/src/a")).hasContent("ONE");
+    assertThat(top.resolve("then/made")).hasContent("new");
+  }
+
+  @Test
+  void aFileThatWasEditedInTheCopyIsRead() {
+    Path original = original();
+    checkedOut(original, root);
+    sh("echo ONE > src/a");
+
+    String id = time.await(RunCheckpoints.of(checkpoints).takeCopy(root, original)).id();
+    sh("rm src/a");
+    rewind(id);
+
+    assertThat(sh("cat src/a")).isEqualToIgnoringNewLines("ONE");
+  }
+
+  @Test
+  void aTurnThatSwitchesBranchWhileItsCheckpointIsReadIsRecordedOnTheBranchItFound() {
+    sh("git init -q -b main; head -c 4500000 /dev/zero > large");
+    checkedOut(root);
+    TurnHook hook = RunCheckpoints.of(checkpoints).hookForTurnsThatMayNotEdit();
+    TurnHook switching =
+        new TurnHook() {
+          @Override
+          public CompletionStage<Prompt> before(Context turn, Prompt prompt) {
+            return hook.before(turn, prompt)
+                .whenComplete((sent, failure) -> sh("git symbolic-ref HEAD refs/heads/other"));
+          }
+
+          @Override
+          public CompletionStage<Void> after(Context turn, TurnResult result) {
+            return hook.after(turn, result);
+          }
+        };
+    session =
+        time.await(
+            sessions.open(SessionOptions.builder("chat", agent, root).hook(switching).build()));
+
+    String id = turn("git symbolic-ref HEAD refs/heads/main; touch new");
+
+    assertThat(changes(rewind(id))).hasSize(1);
   }
 }

@@ -39,9 +39,9 @@ public interface RunCheckpoints {
   TurnHook hookForTurnsThatMayNotEdit();
 
   /**
-   * As {@link Checkpoints#take}, for a checkout that <b>nobody has edited</b>, of the same commit
-   * as another. A file is not read if the original has it with the same size and mode, and just as
-   * it was {@linkplain #checkedOut checked out}. A folder that has a checkpoint is read as usual.
+   * As {@link Checkpoints#take}, for a checkout of the same commit as another. A file is not read
+   * if both have it with the same size and mode, and just as it was {@linkplain #checkedOut checked
+   * out}. A folder that has a checkpoint is read as usual.
    */
   CompletableFuture<Checkpoint> takeCopy(Path folder, Path original);
 

@@ -50,6 +50,7 @@ public final class FolderCapturer implements AutoCloseable {
   private boolean scanNext;
   private boolean afterTurn;
   private boolean watchesLost;
+  private boolean onlyCheckout;
 
   /** What an earlier process saved, sorted. Only the first capture needs it. */
   private long[] savedStatHashes = new long[0];
@@ -88,6 +89,15 @@ public final class FolderCapturer implements AutoCloseable {
    */
   public void checkedOutAt(long millis) {
     checkedOutAt = millis;
+  }
+
+  /**
+   * Whether a first capture passes over every file that is not as it was checked out. What is
+   * captured stays captured, and a command that is at work may not yet have written the rule that
+   * ignores its files.
+   */
+  public void onlyCheckout(boolean only) {
+    onlyCheckout = only;
   }
 
   /** Empty before the first capture. */
@@ -137,7 +147,12 @@ public final class FolderCapturer implements AutoCloseable {
   /** Captures a fresh checkout, and reads no file that another of its commit was read for. */
   public Capture captureCopy(Capture original, long sweeps, ProgressMonitor monitor) {
     lastStoreVersion = NEVER;
-    return capture(original.root, CapturedNode::matchesCopy, sweeps, monitor, Optional.empty());
+    return capture(
+        original.root,
+        (node, stat) -> stat.changedAt() < checkedOutAt && node.matchesCopy(stat),
+        sweeps,
+        monitor,
+        Optional.empty());
   }
 
   /**
@@ -222,11 +237,14 @@ public final class FolderCapturer implements AutoCloseable {
       Optional<Runnable> mayGoOn) {
     BiPredicate<CapturedNode, FileStat> unchanged =
         (node, stat) -> same.test(node, stat) && (storeIntact || store.has(node.entry.id()));
+    boolean whole = !onlyCheckout || previous != null;
     FolderScanner.Trust trust =
-        new FolderScanner.Trust(unchanged, storeIntact && !isSmall(), !watchesLost, checkedOutAt);
-    // A turn's end scans in any case, so watching can begin then, when no prompt waits for it.
+        new FolderScanner.Trust(
+            unchanged, storeIntact && !isSmall(), !watchesLost, checkedOutAt, whole);
+    // A turn's end scans in any case, as must the capture after a partial one. Watching can begin
+    // then.
     Consumer<String> cover =
-        mayGoOn.isPresent() && previous == null ? folder -> feed.reset() : feed::cover;
+        !whole || (mayGoOn.isPresent() && previous == null) ? folder -> feed.reset() : feed::cover;
     try {
       PendingNode top = new PendingNode("", previous);
       List<FolderScanner.UnreadFile> unread =

@@ -118,12 +118,15 @@ final class FolderScanner {
    * @param stampsSuffice whether that is so of every file that has kept its stamp
    * @param watches whether the folders that have been covered still are
    * @param checkedOutAt as in {@link FolderCapturer#checkedOutAt}
+   * @param whole if not, files that have changed since then are passed over, and so no folder's
+   *     stat stands for its names
    */
   record Trust(
       BiPredicate<CapturedNode, FileStat> unchanged,
       boolean stampsSuffice,
       boolean watches,
-      long checkedOutAt) {}
+      long checkedOutAt,
+      boolean whole) {}
 
   FolderScanner(
       Path root,
@@ -137,8 +140,7 @@ final class FolderScanner {
     this.secrets = secrets;
     this.root = root;
     this.settings = settings;
-    // The file system's clock has been seen at the checkout's end, so a later write has a later
-    // time.
+    // The file system's clock was read at the checkout's end, so a later write has a later time.
     this.recentSince =
         Math.max(settings.fileTime().getAsLong() - RECENT_MILLIS, trust.checkedOutAt());
     this.cover = cover;
@@ -300,7 +302,6 @@ final class FolderScanner {
 
   /** Gives the bytes that the entry adds to the snapshot. */
   private long examine(Visit in, PendingNode pending, List<UnreadFile> files) {
-
     if (RelativePaths.isVersionControl(pending.name)) {
       pending.leaveUncovered(PathContent.of(Kind.GIT));
       return 0;
@@ -339,7 +340,9 @@ final class FolderScanner {
     } else if (isFolder) {
       pending.mode = stat.mode();
       pending.statHash =
-          stat.changedAt() < recentSince ? CapturedNode.statHash(stat, ObjectId.NONE) : 0;
+          trust.whole() && stat.changedAt() < recentSince
+              ? CapturedNode.statHash(stat, ObjectId.NONE)
+              : 0;
       DirtyPaths inner = dirty == null ? new DirtyPaths() : dirty;
       Visit next =
           new Visit(
@@ -352,6 +355,8 @@ final class FolderScanner {
               in.isOutput(),
               in.depth() + 1);
       tasks.add(() -> list(next));
+    } else if (!trust.whole() && stat.changedAt() >= trust.checkedOutAt()) {
+      return 0;
     } else if (stat.kind() == Kind.SPECIAL) {
       pending.leaveUncovered(PathContent.of(Kind.SPECIAL));
     } else if (stat.size() > settings.fileBytes()) {

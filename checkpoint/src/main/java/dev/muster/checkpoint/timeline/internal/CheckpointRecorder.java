@@ -90,15 +90,22 @@ public final class CheckpointRecorder {
     return take(FolderNames.of(path), Optional.empty(), Optional.empty(), monitor);
   }
 
-  /** The original may be in a turn by now, so it is captured only if it never was. */
   public CompletableFuture<Checkpoint> takeCopy(Path path, Path original, ProgressMonitor monitor) {
     String copy = FolderNames.of(path);
     return locks
-        .withLock(
-            FolderNames.of(original),
-            monitor,
-            folder -> completedFuture(folder.capturer().last().orElseGet(() -> capture(folder))))
+        .withLock(FolderNames.of(original), monitor, folder -> completedFuture(checkoutOf(folder)))
         .thenCompose(captured -> take(copy, Optional.empty(), Optional.of(captured), monitor));
+  }
+
+  /** A turn or a command may be at work there by now. */
+  private Capture checkoutOf(LockedFolder original) {
+    FolderCapturer capturer = original.capturer();
+    capturer.onlyCheckout(true);
+    try {
+      return capturer.last().orElseGet(() -> capture(original));
+    } finally {
+      capturer.onlyCheckout(false);
+    }
   }
 
   public CompletableFuture<Checkpoint> takeInSession(String session, ProgressMonitor monitor) {
@@ -289,7 +296,16 @@ public final class CheckpointRecorder {
       Optional<Capture> original,
       Optional<Runnable> mayGoOn) {
     Secrets secrets = unstoredSecrets.getOrDefault(folder.name(), Secrets.NONE);
-    Taken taken = newCheckpoint(folder, id, owner, capture(folder, original, mayGoOn));
+    Map<String, CheckoutHead> heads = new TreeMap<>();
+    // A turn that has gone on can move them.
+    Optional<Runnable> afterHeads =
+        mayGoOn.map(
+            goOn ->
+                () -> {
+                  addHeads(folder, heads);
+                  goOn.run();
+                });
+    Taken taken = newCheckpoint(folder, id, owner, capture(folder, original, afterHeads), heads);
     timelines.append(taken, folder);
     unstoredSecrets.remove(folder.name(), secrets);
     return taken;
@@ -327,9 +343,20 @@ public final class CheckpointRecorder {
     }
   }
 
-  private Taken newCheckpoint(LockedFolder folder, String id, Owner owner, Capture capture) {
-    Map<String, CheckoutHead> heads = new TreeMap<>();
-    folder.capturer().repositories().forEach((path, found) -> heads.put(path, found.head()));
+  private static void addHeads(LockedFolder folder, Map<String, CheckoutHead> heads) {
+    folder
+        .capturer()
+        .repositories()
+        .forEach((path, found) -> heads.computeIfAbsent(path, unread -> found.head()));
+  }
+
+  private Taken newCheckpoint(
+      LockedFolder folder,
+      String id,
+      Owner owner,
+      Capture capture,
+      Map<String, CheckoutHead> heads) {
+    addHeads(folder, heads);
     return new Taken(
         id,
         folder.name(),
@@ -370,7 +397,8 @@ public final class CheckpointRecorder {
           target.heads(),
           target.inode());
     }
-    return newCheckpoint(folder, id, new Owner(target.session(), Optional.empty(), mark), capture);
+    return newCheckpoint(
+        folder, id, new Owner(target.session(), Optional.empty(), mark), capture, new TreeMap<>());
   }
 
   /** Keeps these out of the folder's snapshots from its next one on. It need not exist yet. */

@@ -30,14 +30,9 @@ import java.util.TreeMap;
  *
  * @param copies the folder of those copies
  * @param stamps of each path that the index does not stand for; empty if there was no file
- * @param matchedIndex whether the index stood for every file that was not ignored
  */
 record Baseline(
-    FolderListing listing,
-    Path copies,
-    Map<String, String> stamps,
-    Optional<HeadPosition> head,
-    boolean matchedIndex) {
+    FolderListing listing, Path copies, Map<String, String> stamps, Optional<HeadPosition> head) {
   private static final long MAX_BYTES = 128 * 1024 * 1024;
 
   /**
@@ -51,8 +46,7 @@ record Baseline(
   static Baseline take(FolderListing listing, Path copies) throws IOException {
     Map<String, String> stamps = new LinkedHashMap<>();
     long room = MAX_BYTES;
-    List<Entry> entries = listing.entries();
-    for (Entry entry : entries) {
+    for (Entry entry : listing.entries()) {
       Path file = listing.file(entry.path());
       Optional<FileStamp> stamp = stamp(listing, entry.path());
       stamps.put(entry.path(), text(stamp));
@@ -68,12 +62,7 @@ record Baseline(
         }
       }
     }
-    return new Baseline(
-        listing,
-        copies,
-        stamps,
-        listing.git().flatMap(HeadPosition::of),
-        entries.stream().allMatch(entry -> entry.status() == Status.IGNORED));
+    return new Baseline(listing, copies, stamps, listing.git().flatMap(HeadPosition::of));
   }
 
   /**
