@@ -8,6 +8,7 @@ import dev.muster.fakes.Script;
 import dev.muster.fakes.VirtualScheduler;
 import dev.muster.orchestration.run.domain.RunOutcome;
 import dev.muster.orchestration.run.domain.RunResult;
+import dev.muster.orchestration.team.domain.Teams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -183,5 +184,39 @@ class FirstTurnTest extends IsolatedRuns {
     try (Muster muster = builder(user.root()).hook(hook).build()) {
       assertThat(user.files(branch(start(muster).await()))).contains("by-hook.txt");
     }
+  }
+
+  @Test
+  void anIgnoredFileFromATurnThatMayNotEditIsKnownToBeOnNoBranch() {
+    user.write(".gitignore", "*.local\n").commit("Ignore");
+    team = Teams.implementAndChallenge();
+    scripted
+        .says(ScriptedTeam.PLAN, ScriptedTeam.assign("implementer", "challenger"))
+        .plays("implementer", shell("echo a > a.txt"))
+        .plays(
+            "challenger",
+            Script.says(ScriptedTeam.COMPLETE)
+                .run(folder -> new TestRepository(folder).write("findings.local", "mine")));
+
+    assertThat(complete().notices())
+        .singleElement()
+        .asString()
+        .matches("challenger wrote files .*: findings.local");
+  }
+
+  @Test
+  void aFileWhoseNameGitCannotHoldIsKnownToBeOnNoBranch() {
+    scripted.plays("a", shell("echo a > a.txt; echo a > git~1"));
+
+    assertThat(complete().notices()).anyMatch(notice -> notice.matches("a wrote files .*: git~1"));
+  }
+
+  @Test
+  void aBranchThatNamesALostCommitIsMendedByTheNextSave() throws IOException {
+    RunResult failed = failAt("MemberTurnEnded", 2);
+    String branch = failed.worktrees().get("b").branch().orElseThrow();
+    Files.writeString(user.root().resolve(".git/refs/heads/" + branch), "1".repeat(40) + "\n");
+
+    assertThat(user.files(branch(resume(failed)))).contains("README", "b.txt");
   }
 }

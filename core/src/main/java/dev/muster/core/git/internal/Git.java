@@ -195,6 +195,23 @@ public final class Git {
                     .map(found -> found.text().replace('\n', ' ')));
   }
 
+  /** The entries of a short status, with each untracked file and each path that a rule ignores. */
+  public List<GitPath> status(String... options) {
+    return runForPaths(
+        "status --porcelain -z --no-renames --untracked-files=all --ignored=matching", options);
+  }
+
+  /** The paths that are neither in the index nor ignored, unless the options ask for those. */
+  public List<GitPath> others(String... options) {
+    return runForPaths("ls-files -z --others --exclude-standard", options);
+  }
+
+  private List<GitPath> runForPaths(String words, String... more) {
+    return run(Stream.concat(Stream.of(words.split(" ", -1)), Stream.of(more))
+            .toArray(String[]::new))
+        .paths();
+  }
+
   /** Runs a command whose failure is an answer. */
   public Output attempt(String... arguments) {
     return execute(new byte[0], OUTPUT_LIMIT, arguments);

@@ -103,17 +103,7 @@ public record Secrets(
 
   /** What git ignores now; of a folder that a rule names, only the folder. */
   public static List<GitPath> ignoredPaths(Git git) {
-    return git
-        .run(
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--ignored=matching",
-            "--untracked-files=normal",
-            "--ignore-submodules")
-        .paths()
-        .stream()
+    return git.status("--untracked-files=normal", "--ignore-submodules").stream()
         .filter(entry -> entry.raw().startsWith("!! "))
         .map(GitPath::afterStatus)
         .toList();

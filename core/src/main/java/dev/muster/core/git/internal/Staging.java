@@ -54,18 +54,17 @@ public record Staging(Git git, Path root, Path scratch) {
     List<GitPath> ignored = new ArrayList<>();
     // The index is ours, so git may keep in it what it learns of files that were only touched.
     Git refreshing = git.with("GIT_OPTIONAL_LOCKS", "1");
-    for (GitPath entry :
-        tryAgain(
-                n ->
-                    refreshing.run(
-                        "status",
-                        "--porcelain",
-                        "-z",
-                        "--no-renames",
-                        "--untracked-files=all",
-                        "--ignored=matching",
-                        "--ignore-submodules=dirty"))
-            .paths()) {
+    List<GitPath> entries;
+    try {
+      entries = refreshing.status("--ignore-submodules=dirty");
+    } catch (MusterException e) {
+      if (isFinal(e)) {
+        throw e;
+      }
+      // Unlike a status, these need no HEAD, whose commit a power cut may have lost.
+      return new Status(differences(), git.others(), git.others("--ignored", "--directory"));
+    }
+    for (GitPath entry : entries) {
       boolean unmerged = entry.raw().startsWith("U") || entry.raw().startsWith("DD");
       switch (unmerged ? 'U' : entry.raw().charAt(1)) {
         case ' ' -> {}
@@ -150,12 +149,16 @@ public record Staging(Git git, Path root, Path scratch) {
       try {
         return work.apply(failures.size() + 1);
       } catch (MusterException e) {
-        if (e instanceof Git.TimedOut || Thread.currentThread().isInterrupted()) {
+        if (isFinal(e)) {
           throw e;
         }
         failures.add(e);
       }
     }
     throw failures.get(0);
+  }
+
+  private static boolean isFinal(MusterException failure) {
+    return failure instanceof Git.TimedOut || Thread.currentThread().isInterrupted();
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /**
@@ -18,9 +19,14 @@ import java.util.stream.Stream;
  * every file. Every method blocks.
  *
  * @param git set to the folder, and to an index that nothing else changes
+ * @param latest what it last listed
  */
-record FolderListing(Path root, Optional<Git> git) {
+record FolderListing(Path root, Optional<Git> git, AtomicReference<List<Entry>> latest) {
   static final int MAX_FILES = 10_000;
+
+  FolderListing(Path root, Optional<Git> git) {
+    this(root, git, new AtomicReference<>());
+  }
 
   /** What git makes of a path. */
   enum Status {
@@ -42,25 +48,23 @@ record FolderListing(Path root, Optional<Git> git) {
 
   /** The ignored ones come last. */
   List<Entry> entries() throws IOException {
-    if (git.isEmpty()) {
-      return filesUnder("").stream().map(path -> new Entry(path, Status.UNTRACKED)).toList();
-    }
-    return git
-        .get()
-        .run(
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--ignored=matching",
-            "--ignore-submodules=all")
-        .paths()
-        .stream()
-        .filter(entry -> entry.raw().charAt(1) != ' ')
-        .map(entry -> new Entry(entry.afterStatus().name(), status(entry)))
-        .sorted(Comparator.comparing(Entry::status))
-        .toList();
+    List<Entry> entries =
+        git.isEmpty()
+            ? filesUnder("").stream().map(path -> new Entry(path, Status.UNTRACKED)).toList()
+            : git.get().status("--ignore-submodules=all").stream()
+                .filter(entry -> entry.raw().charAt(1) != ' ')
+                .map(entry -> new Entry(entry.afterStatus().name(), status(entry)))
+                .sorted(Comparator.comparing(Entry::status))
+                .toList();
+    latest.set(entries);
+    return entries;
+  }
+
+  /** The paths that it last listed, provided that all of them are ignored. */
+  Optional<List<String>> onlyIgnored() {
+    return Optional.ofNullable(latest.get())
+        .filter(all -> all.stream().allMatch(entry -> entry.status() == Status.IGNORED))
+        .map(all -> all.stream().map(Entry::path).toList());
   }
 
   private static Status status(GitPath entry) {

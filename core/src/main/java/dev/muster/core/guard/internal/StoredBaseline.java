@@ -93,8 +93,7 @@ record StoredBaseline(Path home) {
             listing,
             home.resolve("copies"),
             stamps,
-            HeadPosition.parse(stored.getProperty("head", "")),
-            false));
+            HeadPosition.parse(stored.getProperty("head", ""))));
   }
 
   /**

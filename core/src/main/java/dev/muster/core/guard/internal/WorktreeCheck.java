@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ public final class WorktreeCheck implements EditCheck {
   private final Path keptUnder;
   private final boolean commands;
   private final boolean hooks;
-  private final AtomicBoolean leftAsIndexed = new AtomicBoolean();
+  private volatile Optional<List<String>> leftAsIndexed = Optional.empty();
   private volatile @Nullable Baseline taken;
 
   /**
@@ -45,7 +44,7 @@ public final class WorktreeCheck implements EditCheck {
 
   @Override
   public Path before(String turn) throws IOException {
-    leftAsIndexed.set(false);
+    leftAsIndexed = Optional.empty();
     PortableFiles.deleteQuietly(home(turn));
     Files.move(TempFolder.in(baselines, "new-").path(), home(turn));
     taken = new StoredBaseline(home(turn)).take(folder, !hooks);
@@ -77,19 +76,20 @@ public final class WorktreeCheck implements EditCheck {
               .plus(dropped);
     }
     PortableFiles.deleteQuietly(home(turn));
-    leftAsIndexed.set(
-        !hooks
-            && findings.equals(Findings.NONE)
-            && inMemory.filter(Baseline::matchedIndex).isPresent());
+    if (!hooks && findings.equals(Findings.NONE)) {
+      leftAsIndexed = inMemory.flatMap(known -> known.listing().onlyIgnored());
+    }
     return findings;
   }
 
   /**
-   * Whether the last turn was seen to find and to leave every file that is not ignored as git's
-   * index has it. That is said once.
+   * The paths that git ignores, if the last turn was seen to leave every other file as git's index
+   * has it. That is said once.
    */
-  public boolean takeLeftAsIndexed() {
-    return leftAsIndexed.getAndSet(false);
+  public Optional<List<String>> takeLeftAsIndexed() {
+    Optional<List<String>> ignored = leftAsIndexed;
+    leftAsIndexed = Optional.empty();
+    return ignored;
   }
 
   @Override

@@ -88,19 +88,19 @@ class StoredBaselineTest {
 
     check.before("quiet");
     check.after("quiet", NO_CALLS);
-    assertThat(check.takeLeftAsIndexed()).isTrue();
-    assertThat(check.takeLeftAsIndexed()).isFalse();
+    assertThat(check.takeLeftAsIndexed()).contains(List.of());
+    assertThat(check.takeLeftAsIndexed()).isEmpty();
 
     check.before("edits at once");
     Files.writeString(folder.resolve("a"), "two");
     check.after("edits at once", NO_CALLS);
     assertThat(folder.resolve("a")).hasContent("one");
-    assertThat(check.takeLeftAsIndexed()).isFalse();
+    assertThat(check.takeLeftAsIndexed()).isEmpty();
 
     Files.writeString(folder.resolve("a"), "the user's");
     check.before("after the user");
     check.after("after the user", NO_CALLS);
     assertThat(folder.resolve("a")).hasContent("the user's");
-    assertThat(check.takeLeftAsIndexed()).isFalse();
+    assertThat(check.takeLeftAsIndexed()).isEmpty();
   }
 }

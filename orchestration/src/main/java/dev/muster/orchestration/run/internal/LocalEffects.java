@@ -182,7 +182,7 @@ final class LocalEffects implements RunEffects {
     long step = task.step();
     if (task instanceof RunEffect.SaveWork e) {
       return workspaces.save(
-          e, members::takeEdited, e.member().filter(members::takeChangedNothing).isPresent());
+          e, members::takeEdited, e.member().flatMap(members::takeLeftAsIndexed));
     } else if (task instanceof RunEffect.InspectWork e) {
       return new RunInput.Inspected(
           step, workspaces.own().inspect(spec, e.snapshot(), e.allowed()));

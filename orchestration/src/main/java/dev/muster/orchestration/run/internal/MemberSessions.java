@@ -292,13 +292,9 @@ final class MemberSessions {
     return Optional.ofNullable(edited.remove(member)).orElse(Set.of());
   }
 
-  /**
-   * Whether a member's last turn was seen to leave the files as they were saved. It is said once,
-   * on any thread.
-   */
-  boolean takeChangedNothing(String member) {
-    return checks.filter(all -> all.takeLeftAsIndexed(member)).isPresent()
-        && !edited.containsKey(member);
+  /** As {@link MemberEditChecks#takeLeftAsIndexed}. Any thread. */
+  Optional<List<String>> takeLeftAsIndexed(String member) {
+    return checks.flatMap(all -> all.takeLeftAsIndexed(member));
   }
 
   private SessionOptions options(String name, Path folder) {

@@ -267,24 +267,26 @@ final class RunWorkspaces {
    * Blocks.
    *
    * @param edited takes the paths that a member's edit tools have named since its last save
-   * @param unchanged whether it follows a turn that was seen to change no file
+   * @param onlyIgnored what git ignores, if it follows a turn that was seen to change no other file
    */
   RunInput.Saved save(
-      RunEffect.SaveWork task, Function<String, Set<String>> edited, boolean unchanged) {
+      RunEffect.SaveWork task,
+      Function<String, Set<String>> edited,
+      Optional<List<String>> onlyIgnored) {
     Workspace workspace = of(task.owner());
     Snapshot saved =
-        unchanged
-            ? workspace.saveUnchanged(task.message())
+        onlyIgnored.isPresent()
+            ? workspace.saveUnchanged(task.message(), onlyIgnored.get())
             : workspace.save(task.message(), task.keepsNewFiles());
     saved(task.owner(), saved);
     List<String> notices = new ArrayList<>(workspace.takeNotices());
-    if (!task.keepsNewFiles()) {
-      unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
-    } else if (!unchanged) {
+    if (task.keepsNewFiles()) {
       String author = task.member().orElse("someone");
       unsavedWork(workspace)
           .flatMap(work -> work.afterTurn(workspace, author, edited.apply(author)))
           .ifPresent(notices::add);
+    } else {
+      unsavedWork(workspace).ifPresent(UnsavedWork::afterCommand);
     }
     return new RunInput.Saved(task.step(), saved, notices);
   }

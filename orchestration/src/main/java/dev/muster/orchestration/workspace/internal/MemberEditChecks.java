@@ -50,10 +50,9 @@ public final class MemberEditChecks implements AutoCloseable {
     return policy(member).mayEdit() && spec.keepsEdits(member);
   }
 
-  /** As {@link WorktreeCheck#takeLeftAsIndexed}; false for a member that has no such check. */
-  public boolean takeLeftAsIndexed(String member) {
-    WorktreeCheck check = inWorktrees.get(member);
-    return check != null && check.takeLeftAsIndexed();
+  /** As {@link WorktreeCheck#takeLeftAsIndexed}; empty for a member that has no such check. */
+  public Optional<List<String>> takeLeftAsIndexed(String member) {
+    return Optional.ofNullable(inWorktrees.get(member)).flatMap(WorktreeCheck::takeLeftAsIndexed);
   }
 
   /**

@@ -166,13 +166,17 @@ final class TreeRecorder {
     }
     remember(left, byMember ? notes.ignored() : withIgnored(found.ignored()));
     Map<GitPath, LeftOutFiles.Reason> out = rule.among(found.tracked().changed(), added);
-    notTaken =
-        new UncommittedFiles.Listing(
-            Stream.concat(left.keySet().stream(), out.keySet().stream()).toList(),
-            others.ignored());
+    notTaken = new UncommittedFiles.Listing(new ArrayList<>(left.keySet()), others.ignored());
+    notTaken.notIgnored().addAll(out.keySet());
     boolean changed = stage(found.tracked(), added, out);
     indexed = known.filter(tree -> !changed);
     return indexedTree();
+  }
+
+  /** Stands for a record, when another look has found nothing but these that the index lacks. */
+  void foundOnly(List<GitPath> ignored) {
+    leftOut = Map.of();
+    notTaken = new UncommittedFiles.Listing(List.of(), ignored);
   }
 
   UncommittedFiles.Listing notTaken() {
@@ -199,6 +203,7 @@ final class TreeRecorder {
     if (warnings.contains("Ignoring path")) {
       notices.accept(
           "git cannot hold some file names, and they are left out of the work: " + warnings);
+      notTaken.notIgnored().addAll(git.others());
     }
     return !gone.isEmpty() || !taken.isEmpty();
   }

@@ -13,10 +13,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Lists the files of a worktree that no commit has as they are: ignored, untracked or edited, in
@@ -32,27 +29,12 @@ final class UncommittedFiles {
   /** The paths of one repository that no commit has as they are. A folder's ends in a slash. */
   record Listing(List<GitPath> notIgnored, List<GitPath> ignored) {
     static Listing of(Git git, String... options) {
-      Map<Boolean, List<GitPath>> byIgnored =
-          git
-              .run(
-                  Stream.concat(
-                          Stream.of(
-                              "status",
-                              "--porcelain",
-                              "-z",
-                              "--no-renames",
-                              "--untracked-files=all",
-                              "--ignored=matching"),
-                          Stream.of(options))
-                      .toArray(String[]::new))
-              .paths()
-              .stream()
-              .collect(
-                  Collectors.partitioningBy(
-                      entry -> entry.raw().startsWith("!!"),
-                      Collectors.mapping(GitPath::afterStatus, Collectors.toList())));
-      return new Listing(
-          byIgnored.getOrDefault(false, List.of()), byIgnored.getOrDefault(true, List.of()));
+      Listing listing = new Listing(new ArrayList<>(), new ArrayList<>());
+      for (GitPath entry : git.status(options)) {
+        (entry.raw().startsWith("!!") ? listing.ignored : listing.notIgnored)
+            .add(entry.afterStatus());
+      }
+      return listing;
     }
   }
 

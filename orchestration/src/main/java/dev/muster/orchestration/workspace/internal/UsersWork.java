@@ -56,8 +56,7 @@ record UsersWork(UserRepository user, StateLayout state) {
     List<GitPath> named =
         Stream.concat(
                 spec.copy().stream().flatMap(glob -> CopiedFiles.matching(user, glob).stream()),
-                atHead.run("ls-files", "-z", "--others", "--exclude-standard").paths().stream()
-                    .filter(path -> CREDENTIALS.matcher(path.name()).matches()))
+                atHead.others().stream().filter(path -> CREDENTIALS.matcher(path.name()).matches()))
             .toList();
     return Stream.of(user.git(), atHead)
         .map(git -> Secrets.ignoredIn(git, user.root(), List.of(state.root())))

@@ -4,6 +4,7 @@ import static dev.muster.orchestration.workspace.internal.GitCommands.commitOf;
 
 import dev.muster.core.MusterException;
 import dev.muster.core.git.internal.Git;
+import dev.muster.core.git.internal.GitPath;
 import dev.muster.orchestration.run.domain.RunSpec;
 import dev.muster.orchestration.workspace.domain.MergeAttempt;
 import dev.muster.orchestration.workspace.domain.MergeConflict;
@@ -33,6 +34,7 @@ final class WorktreeWorkspace extends GitWorkspace
 
   private final Git git;
   private final Path gitDir;
+  private final Path ownIndex;
   private final Worktree worktree;
   private final WorktreeBranch branch;
   private final AgentBranchScrubber scrubber;
@@ -47,6 +49,7 @@ final class WorktreeWorkspace extends GitWorkspace
     super(site, latest, recorder, worktree.notices);
     this.git = handle.git();
     this.gitDir = handle.gitDir();
+    this.ownIndex = gitDir.resolve("index");
     this.worktree = worktree;
     ForeignCommits commits =
         new ForeignCommits(git, recorder.rule(), ForeignCommits.indexIn(worktree.scratch));
@@ -75,30 +78,31 @@ final class WorktreeWorkspace extends GitWorkspace
   @Override
   public synchronized Snapshot save(String message, boolean byMember) {
     Snapshot before = latest;
-    boolean same = recorder.hasIndexOf(gitDir.resolve("index"));
+    boolean same = recorder.hasIndexOf(ownIndex);
     Snapshot saved = super.save(message, byMember);
-    if (same && saved.equals(before) && !recorder.hasIndexOf(gitDir.resolve("index"))) {
-      recorder.copyIndexTo(gitDir.resolve("index"));
+    if (same && saved.equals(before) && !recorder.hasIndexOf(ownIndex)) {
+      recorder.copyIndexTo(ownIndex);
     }
     return saved;
   }
 
   /** The files were compared with the worktree's own index, which must therefore be ours. */
   @Override
-  public synchronized Snapshot saveUnchanged(String message) {
-    if (!recorder.hasIndexOf(gitDir.resolve("index")) || !recorder.isAt(latest.state())) {
+  public synchronized Snapshot saveUnchanged(String message, List<String> ignored) {
+    if (!recorder.hasIndexOf(ownIndex) || !recorder.isAt(latest.state())) {
       return save(message, true);
     }
     trustIndexes();
+    recorder.foundOnly(ignored.stream().map(GitPath::named).toList());
     return keep(latest.state(), message);
   }
 
   /** The radar, the check of a turn and the agent's git all start from the worktree's own index. */
   private void trustIndexes() {
-    boolean same = recorder.hasIndexOf(gitDir.resolve("index"));
+    boolean same = recorder.hasIndexOf(ownIndex);
     recorder.trustIndex();
     if (same) {
-      recorder.copyIndexTo(gitDir.resolve("index"));
+      recorder.copyIndexTo(ownIndex);
     }
   }
 
@@ -162,7 +166,7 @@ final class WorktreeWorkspace extends GitWorkspace
         Stream.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "reftable")
             .map(gitDir::resolve)
             .anyMatch(Files::exists);
-    if (!midway && recorder.copyIndexTo(gitDir.resolve("index"))) {
+    if (!midway && recorder.copyIndexTo(ownIndex)) {
       return;
     }
     Git.Output reset = git.attempt("reset", "--quiet");

@@ -31,8 +31,11 @@ public interface Workspace {
   /**
    * As {@link #save}, after a turn that may not edit and was seen to change no file. By default it
    * saves all the same.
+   *
+   * @param ignored the paths that git ignores there, which it may have changed. A folder's ends in
+   *     a slash.
    */
-  default Snapshot saveUnchanged(String message) {
+  default Snapshot saveUnchanged(String message, List<String> ignored) {
     return save(message, true);
   }
 
