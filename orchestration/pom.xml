@@ -12,6 +12,11 @@
   <name>Muster orchestration</name>
   <description>Teams of agents that plan, work and judge on a git branch.</description>
 
+  <properties>
+    <!-- Most modules wait for this one, and its tests often wait for the disk or a retry. -->
+    <test.jvms>3</test.jvms>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
@@ -55,4 +60,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- No package here is annotated, so these classes are empty. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>**/package-info.class</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
