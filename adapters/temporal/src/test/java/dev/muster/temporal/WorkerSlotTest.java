@@ -115,7 +115,7 @@ final class WorkerSlotTest {
     CompletableFuture<RunInput.Answer> patient = first.perform(save()).toCompletableFuture();
     CompletableFuture<RunInput.Answer> hurried =
         first
-            .perform(new RunEffect.SaveWork(4, Optional.empty(), Optional.empty(), "Again\n"))
+            .perform(new RunEffect.SaveWork(4, Optional.of("ann"), Optional.empty(), "Again\n"))
             .toCompletableFuture();
     first.stop(4);
     assertThat(((RunInput.TaskFailed) await(hurried)).reason()).contains("cannot be used");

@@ -221,9 +221,17 @@ final class ChatPanel implements ChatRequests, TranscriptPane.Links {
       GridDataFactory.fillDefaults().grab(true, false).hint(100, SWT.DEFAULT).applyTo(label);
     }
     for (SignInNeeded.Method method : waysToSignIn) {
-      String name = LegacyActionTools.escapeMnemonics(method.name());
-      Controls.button(problem, name, () -> watchConnecting(chat.signIn(method.id())))
-          .setToolTipText(LegacyActionTools.escapeMnemonics(method.description()));
+      String description = LegacyActionTools.escapeMnemonics(method.description());
+      if (method.command().isPresent()) {
+        // It must be done in a terminal, and the description gives the command.
+        Label label = new Label(problem, SWT.WRAP);
+        label.setText(description);
+        GridDataFactory.fillDefaults().grab(true, false).hint(100, SWT.DEFAULT).applyTo(label);
+      } else {
+        String name = LegacyActionTools.escapeMnemonics(method.name());
+        Controls.button(problem, name, () -> watchConnecting(chat.signIn(method.id())))
+            .setToolTipText(description);
+      }
     }
     problem.layout(true);
     Controls.show(problem, !words.isEmpty());
