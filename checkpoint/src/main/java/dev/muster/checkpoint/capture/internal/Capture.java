@@ -61,10 +61,7 @@ public final class Capture {
 
   /** What was not captured, but for each {@code .git}. */
   public List<Uncovered> uncovered() {
-    return uncovered(
-        node ->
-            node.entry.isFolder()
-                || (!node.entry.isCovered() && node.entry.kind() != PathContent.Kind.GIT));
+    return uncovered(node -> node.allUncovered > 0 && node.entry.kind() != PathContent.Kind.GIT);
   }
 
   /** What is uncovered, by its path, but for generated files. */

@@ -30,7 +30,7 @@ final class CapturedNode {
   /** By name. */
   final List<CapturedNode> children;
 
-  /** These five count the node and all that is under it. */
+  /** These six count the node and all that is under it. */
   final int entries;
 
   final long bytes;
@@ -42,6 +42,9 @@ final class CapturedNode {
 
   /** What is uncovered, but for generated files, which can be very many. */
   final int uncovered;
+
+  /** All that is uncovered. */
+  final int allUncovered;
 
   /** Whether there is a file or link here, or under here, that is not ignored. */
   final boolean isIncluded;
@@ -75,6 +78,7 @@ final class CapturedNode {
         };
     this.skipped =
         (isIncluded && !entry.isCovered()) || entry.kind() == PathContent.Kind.SECRET ? 1 : 0;
+    this.allUncovered = entry.isCovered() ? 0 : 1;
     this.uncovered =
         entry.isCovered() || entry.equals(PathContent.of(PathContent.Kind.IGNORED)) ? 0 : 1;
   }
@@ -91,6 +95,7 @@ final class CapturedNode {
     int skipped = 0;
     int hardLinks = 0;
     int uncovered = 0;
+    int allUncovered = 0;
     boolean isIncluded = false;
     for (CapturedNode child : children) {
       entries += child.entries;
@@ -98,6 +103,7 @@ final class CapturedNode {
       skipped += child.skipped;
       hardLinks += child.hardLinks;
       uncovered += child.uncovered;
+      allUncovered += child.allUncovered;
       isIncluded |= child.isIncluded;
     }
     this.entries = entries;
@@ -105,6 +111,7 @@ final class CapturedNode {
     this.skipped = skipped;
     this.hardLinks = hardLinks;
     this.uncovered = uncovered;
+    this.allUncovered = allUncovered;
     this.isIncluded = isIncluded;
   }
 

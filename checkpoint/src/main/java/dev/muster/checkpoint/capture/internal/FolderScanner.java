@@ -223,6 +223,7 @@ final class FolderScanner {
     long counted = 0;
     long size = 0;
     int looked = 0;
+    boolean same = sameNames && trust.stampsSuffice();
     for (PendingNode child : children) {
       CapturedNode known = child.previous;
       boolean isDirty = here.dirty().children.containsKey(child.name);
@@ -230,6 +231,7 @@ final class FolderScanner {
       if (known == null || isDirty || (deep && !(sameNames && hasSameShortStamp(visit, known)))) {
         size += examine(here, child, files);
         counted++;
+        same = false;
       } else {
         child.node = known;
         counted += known.entries;
@@ -242,7 +244,11 @@ final class FolderScanner {
         examined.getAndAdd(looked),
         looked,
         OptionalLong.empty());
-    visit.pending().children = children;
+    if (same) {
+      visit.pending().node = previous;
+    } else {
+      visit.pending().children = children;
+    }
     if (!files.isEmpty()) {
       unread.addAll(files);
     }

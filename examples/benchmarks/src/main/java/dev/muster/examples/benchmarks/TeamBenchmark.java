@@ -45,7 +45,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
    * One run's seconds, and the tree that it came to.
    *
    * @param firstPrompt until an agent is first prompted; for the script, one more worktree
-   * @param setup until a worker is first asked for its turn
+   * @param setup until a worker is first prompted
    * @param work from then to the last merge
    */
   record Outcome(double whole, double firstPrompt, double setup, double work, String tree) {}
@@ -139,6 +139,9 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
                 ScriptedAgent.answering(
                     request -> {
                       prompts.add(System.nanoTime());
+                      if (request.name().matches("w\\d+")) {
+                        turns.add(System.nanoTime());
+                      }
                       return answer(request);
                     }))
             .build()) {
@@ -146,9 +149,7 @@ record TeamBenchmark(int files, int rounds) implements Benchmark {
       run.subscribe(
           Runnable::run,
           event -> {
-            if (event instanceof RunEvent.MemberTurnRequested e && e.member().matches("w\\d+")) {
-              turns.add(System.nanoTime());
-            } else if (event instanceof RunEvent.WorkMerged) {
+            if (event instanceof RunEvent.WorkMerged) {
               lastMerge.set(System.nanoTime());
             } else if (event instanceof RunEvent.Surveyed e
                 && e.survey().order().size() == WORKERS) {

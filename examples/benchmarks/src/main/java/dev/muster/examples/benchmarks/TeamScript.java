@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * The team benchmark's peer: six worktrees, made at once; for each worker's turn, at once, {@code
  * git add -A} and {@code git commit}; then a merge of each. Like a run, it starts each later turn
- * from the merged work. It does nothing for the orchestrator's turns. Afterwards it times one plain
+ * from the merged work. It does nothing for the orchestrator's turns. Beforehand it times one plain
  * {@code git worktree add}.
  */
 record TeamScript(Path project, Path folder, TeamBenchmark work) {
@@ -26,6 +26,9 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
 
   TeamBenchmark.Outcome run() throws IOException, InterruptedException, ExecutionException {
     long start = System.nanoTime();
+    git(project, "worktree", "add", "--quiet", "-b", branch(-1), worktree(-1).toString());
+    double oneWorktree = Samples.secondsSince(start);
+    start = System.nanoTime();
     for (int n = 0; n <= TARGET; n++) {
       // Adding several at once can fail, so only the checkouts are in parallel.
       git(
@@ -50,10 +53,7 @@ record TeamScript(Path project, Path folder, TeamBenchmark work) {
     double work = Samples.secondsSince(began);
     double whole = Samples.secondsSince(start);
     String tree = git(worktree(TARGET), "rev-parse", "HEAD^{tree}");
-    ChildProgram.sync();
-    start = System.nanoTime();
-    git(project, "worktree", "add", "--quiet", "-b", branch(-1), worktree(-1).toString());
-    return new TeamBenchmark.Outcome(whole, Samples.secondsSince(start), whole - work, work, tree);
+    return new TeamBenchmark.Outcome(whole, oneWorktree, whole - work, work, tree);
   }
 
   /** All at once, since on some disks it takes longer than all that is measured. */

@@ -223,9 +223,11 @@ final class ChatPanel implements ChatRequests, TranscriptPane.Links {
     for (SignInNeeded.Method method : waysToSignIn) {
       String description = LegacyActionTools.escapeMnemonics(method.description());
       if (method.command().isPresent()) {
-        // It must be done in a terminal, and the description gives the command.
         Label label = new Label(problem, SWT.WRAP);
-        label.setText(description);
+        label.setText(
+            LegacyActionTools.escapeMnemonics(
+                "Run this in a terminal: " + String.join(" ", method.command().get())));
+        label.setToolTipText(description);
         GridDataFactory.fillDefaults().grab(true, false).hint(100, SWT.DEFAULT).applyTo(label);
       } else {
         String name = LegacyActionTools.escapeMnemonics(method.name());
