@@ -60,7 +60,8 @@ final class ToldDiff {
   }
 
   private List<Lines> changed(PlainGit git) throws IOException, InterruptedException {
-    return HUNK.matcher(git.run("diff", "--unified=0", base, "--", file))
+    // Against the blob, since with a commit git goes through the whole index.
+    return HUNK.matcher(git.run("diff", "--unified=0", base + ":" + file, "--", file))
         .results()
         .map(Lines::of)
         .toList();
