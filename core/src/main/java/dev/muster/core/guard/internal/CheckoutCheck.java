@@ -22,9 +22,13 @@ public final class CheckoutCheck implements EditCheck {
    */
   public CheckoutCheck(Path folder, Git git, Path copies, Path keptUnder) throws IOException {
     this.folder = folder;
+    // Until git may refresh its index, each look reads every file that is as new as that.
+    Git refreshing = git.with("GIT_OPTIONAL_LOCKS", "1");
     takeBack =
         new TakeBack(
-            Baseline.take(new FolderListing(folder, Optional.of(git)), copies), keptUnder, false);
+            Baseline.take(new FolderListing(folder, Optional.of(refreshing)), copies),
+            keptUnder,
+            false);
   }
 
   @Override
