@@ -11,12 +11,12 @@ public final class OptionalGit {
   private @Nullable Git found;
   private boolean searched;
 
-  /** Empty if git is missing. Blocks. */
+  /** Empty if git is missing or too old. Blocks. */
   synchronized Optional<Git> in(Path folder) {
     if (!searched) {
       searched = true;
       try {
-        found = Git.findAgain(folder).with("GIT_NO_LAZY_FETCH", "1");
+        found = Git.find(folder).with("GIT_NO_LAZY_FETCH", "1");
       } catch (MusterException none) {
         searched = !Thread.currentThread().isInterrupted();
       }

@@ -138,8 +138,7 @@ record StoredBaseline(Path home) {
   /** It names the git folder outright, since an agent can remove or rewrite a {@code .git} file. */
   private FolderListing listing(Path root, Optional<Path> gitFolder) {
     return new FolderListing(
-        root,
-        gitFolder.map(found -> Git.findAgain(root).withWorkTree(found, root).withIndex(index())));
+        root, gitFolder.map(found -> Git.find(root).withWorkTree(found, root).withIndex(index())));
   }
 
   private static Optional<Path> workTree(Path folder) {
@@ -152,7 +151,7 @@ record StoredBaseline(Path home) {
         .filter(
             found ->
                 found.equals(folder)
-                    || !Git.findAgain(found)
+                    || !Git.find(found)
                         .attempt("check-ignore", "--quiet", "--", folder.toString())
                         .succeeded());
   }
